@@ -1,0 +1,1 @@
+"""Getting data: bundled tables, users' files and synthetic examples."""

@@ -1,0 +1,1 @@
+"""Judging a model: partitions, resampling, search, performance measures and sensitivity."""

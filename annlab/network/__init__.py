@@ -1,0 +1,1 @@
+"""Neural networks and the rules by which they learn."""

@@ -1,0 +1,1 @@
+"""Preparing data for a network: one module for each topic of chapters 01 to 10."""

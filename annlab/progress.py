@@ -1,0 +1,14 @@
+"""The progress bar that all long work shows."""
+
+from collections.abc import Iterable
+
+from tqdm import tqdm
+
+
+def progress(steps: Iterable | None, label: str, total: int | None = None) -> tqdm:
+    """Iterate over `steps`, with a bar that appears only if the work lasts over 1.5 seconds.
+
+    The bar is plain text, because a widget would reopen as an error in a saved notebook.
+    Set the environment variable TQDM_DISABLE=1 to hide it.
+    """
+    return tqdm(steps, desc=label, total=total, delay=1.5, leave=False)
