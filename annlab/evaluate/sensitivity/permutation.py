@@ -1,0 +1,94 @@
+"""Permutation importance: what a model loses when an input is shuffled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from annlab.data.tables import Table
+from annlab.evaluate.sensitivity.response import CELLS_AT_ONCE, as_frame, predictor
+from annlab.progress import progress
+
+
+def permutation_importance(
+    model: Any,
+    X: Table,
+    y: ArrayLike,
+    *,
+    groups: Mapping[Any, Sequence] | None = None,
+    loss: Callable[[np.ndarray, np.ndarray], float] | None = None,
+    repeats: int = 5,
+    random_state: int | None = 0,
+) -> pd.DataFrame:
+    """The rise in error when each input is shuffled among the rows.
+
+    Shuffling one of two correlated inputs makes rows that cannot exist, and measures what the
+    model does there. Shuffle such inputs together, with `groups`.
+
+    Parameters
+    ----------
+    model : fitted estimator, or a function of a table
+    X, y : table and array-like
+        Rows that the model did not train on. `X` may hold whatever the model accepts, text too.
+    groups : dict, optional
+        Names for sets of columns to shuffle together. Other columns are shuffled alone.
+    loss : function of (observed, predicted), optional
+        By default the RMSE; for a classifier or a target of text, the share of wrong labels.
+    repeats : int
+        How many shuffles to average.
+
+    Returns
+    -------
+    DataFrame
+        One row for each input or group: the mean `importance`, and its `sd` over the shuffles.
+    """
+    table, predict, observed = as_frame(X), predictor(model, X), np.asarray(y)
+    rows = len(table)
+    if len(observed) != rows:
+        raise ValueError(f"X has {rows} rows but y has {len(observed)}.")
+    if pd.isna(observed).any():
+        raise ValueError("y has missing values. Leave those rows out.")
+    if repeats < 1:
+        raise ValueError(f"repeats must be at least 1, but got {repeats}.")
+    if loss is None:
+        labels = hasattr(model, "classes_") or observed.dtype.kind not in "iuf"
+        loss = _error_rate if labels else _rmse
+    rng = np.random.default_rng(random_state)
+    orders = np.array([rng.permutation(rows) for _ in range(repeats)])
+    # A call to a model has a fixed cost, so several shuffled copies go in as one table.
+    batches = np.array_split(orders, min(repeats, 1 + repeats * table.size // CELLS_AT_ONCE))
+    stacked = table.take(np.tile(np.arange(rows), len(batches[0]))).reset_index(drop=True)
+    intact = loss(observed, predict(table))
+    rises = {}
+    for name, columns in progress(_column_sets(table, groups or {}).items(), "Shuffling inputs"):
+        losses = []
+        for batch in batches:
+            shuffled = stacked.iloc[: batch.size].copy()
+            for column in columns:
+                shuffled[column] = table[column].array.take(batch.ravel())
+            losses += [loss(observed, part) for part in np.split(predict(shuffled), len(batch))]
+        rises[name] = np.array(losses) - intact
+    summary = {name: (rise.mean(), rise.std()) for name, rise in rises.items()}
+    return pd.DataFrame.from_dict(summary, "index", columns=["importance", "sd"]).rename_axis(
+        "input"
+    )
+
+
+def _column_sets(table: pd.DataFrame, groups: Mapping[Any, Sequence]) -> dict[Any, Sequence]:
+    grouped = {column for columns in groups.values() for column in columns}
+    if unknown := grouped - set(table.columns):
+        raise ValueError(f"groups names columns that X lacks: {sorted(unknown, key=str)}.")
+    alone = {column: [column] for column in table.columns if column not in grouped}
+    if clash := alone.keys() & groups.keys():
+        raise ValueError(f"The group {clash.pop()!r} has the name of a column outside it.")
+    return {**groups, **alone}
+
+
+def _rmse(observed: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.sqrt(np.mean((observed - predicted.reshape(observed.shape)) ** 2)))
+
+
+def _error_rate(observed: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean(observed != predicted.reshape(observed.shape)))

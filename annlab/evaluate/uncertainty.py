@@ -1,0 +1,263 @@
+"""How far to trust a prediction: intervals, the domain of applicability, and drift."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+from sklearn.base import BaseEstimator
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.tables import Table, column_names, labelled_like, numbers
+
+
+def ensemble_spread(members: Iterable, X: Table) -> Any:
+    """The standard deviation of fitted regressors' predictions for each row of `X`.
+
+    It shows where the members disagree. It is not an interval: it leaves out the noise in the
+    target, and every error that the members share.
+    """
+    predictions = np.array([member.predict(X) for member in members])
+    if len(predictions) < 2:
+        raise ValueError(f"A spread needs at least 2 models, but got {len(predictions)}.")
+    return labelled_like(X, predictions.std(axis=0, ddof=1))
+
+
+def conformal_margin(
+    observed: ArrayLike, predicted: ArrayLike, coverage: float = 0.9, spread: ArrayLike = 1.0
+) -> float:
+    """The margin q for which `predicted ± q * spread` holds a share `coverage` of new rows.
+
+    Parameters
+    ----------
+    observed, predicted : array-like
+        Targets, and predictions by models that did not train on those rows: a calibration set,
+        or out-of-fold predictions. Training residuals give a margin that is too small.
+    coverage : float
+        The share of new rows to cover, on average, if they come from the same population.
+    spread : float or array-like
+        A positive guess at the size of each row's error, for intervals whose width varies.
+
+    Examples
+    --------
+    >>> conformal_margin(range(1, 20), [0] * 19)  # the 18th smallest of 19 errors
+    18.0
+    """
+    _require_share(coverage, "coverage")
+    observed, predicted = _vector(observed, "observed"), _vector(predicted, "predicted")
+    if len(observed) != len(predicted):
+        raise ValueError(f"Got {len(observed)} observed values but {len(predicted)} predictions.")
+    errors = np.sort(np.abs(observed - predicted) / _positive(spread))
+    # The new row's error is one of n + 1 that are alike. Rounding keeps 20 * 0.9 from reaching 19.
+    rank = math.ceil(round((len(errors) + 1) * coverage, 9))
+    if rank > len(errors):
+        needed = math.ceil(round(coverage / (1 - coverage), 9))
+        raise ValueError(
+            f"A {100 * coverage:g}% interval needs at least {needed} residuals, "
+            f"but got {len(errors)}."
+        )
+    return float(errors[rank - 1])
+
+
+def intervals(
+    predicted: ArrayLike,
+    margin: float,
+    spread: ArrayLike = 1.0,
+    limits: tuple[float | None, float | None] = (None, None),
+) -> pd.DataFrame:
+    """Columns `prediction`, `lower` and `upper`, from a `conformal_margin` and its `spread`.
+
+    `limits` are the least and greatest possible values, such as (0, None) for a concentration.
+    Clipping to them costs no coverage, since no true value lies outside.
+    """
+    centre, half_width = _vector(predicted, "predicted"), margin * _positive(spread)
+    columns = {"prediction": centre, "lower": centre - half_width, "upper": centre + half_width}
+    index = predicted.index if isinstance(predicted, pd.Series) else None
+    return pd.DataFrame(columns, index=index).clip(*limits)
+
+
+def covered(observed: ArrayLike, bounds: pd.DataFrame) -> np.ndarray:
+    """Whether each observed value lies in its interval. The mean of this is the coverage."""
+    values = _vector(observed, "observed")
+    return (bounds["lower"].to_numpy() <= values) & (values <= bounds["upper"].to_numpy())
+
+
+def back_transform_log(predicted: ArrayLike, residuals: ArrayLike, base: float = math.e) -> Any:
+    """Turn predictions of log(y) into predictions of the mean of y, by Duan's smearing.
+
+    `base ** predicted` alone estimates the median, which is below the mean. `residuals` are
+    held-out errors on the log scale, observed minus predicted.
+    """
+    return np.power(float(base), predicted) * np.mean(base ** _vector(residuals, "residuals"))
+
+
+class Domain(BaseEstimator):
+    """The domain of applicability: the rows that are like those a model was trained on.
+
+    A row is outside if it is far from its nearest training rows (an unseen combination), or if
+    one value lies well beyond its column's range (which many other columns could dilute).
+    Both limits are set by leaving out each training row in turn.
+
+    Parameters
+    ----------
+    neighbours : int
+        How many nearest rows the distance, in standard deviations, is averaged over.
+    coverage : float
+        The share of new rows from the same population that should pass each of the two tests.
+    max_rows : int
+        At most this many distinct training rows are kept, so time grows only as the rows do.
+
+    Attributes
+    ----------
+    mean_, scale_, low_, high_ : ndarray
+        Each column's mean, standard deviation (1 if constant), minimum and maximum.
+    reference_ : ndarray
+        The kept rows, standardised.
+    distance_limit_, overshoot_limit_ : float
+        The greatest distance, and the greatest overshoot as a share of the range, that pass.
+    """
+
+    def __init__(
+        self,
+        neighbours: int = 5,
+        coverage: float = 0.99,
+        max_rows: int = 2000,
+        random_state: int | None = 0,
+    ) -> None:
+        self.neighbours = neighbours
+        self.coverage = coverage
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        """Learn the domain from the training inputs."""
+        _require_share(self.coverage, "coverage")
+        values = numbers(X, self, min_rows=2)
+        self.low_, self.high_ = values.min(axis=0), values.max(axis=0)
+        self.mean_ = values.mean(axis=0)
+        self.scale_ = np.where(self.high_ > self.low_, values.std(axis=0), 1.0)
+        # A repeated row would be its own neighbour, and shrink the limit towards zero.
+        distinct = values[~pd.DataFrame(values).duplicated().to_numpy()]
+        if len(distinct) < 2:
+            raise ValueError("A domain needs at least 2 distinct rows, but all rows are the same.")
+        kept = _sample(distinct, self.max_rows, self.random_state)
+        self.reference_ = (kept - self.mean_) / self.scale_
+        # The scales were fitted to these very rows, so new rows lie a little further out. In a
+        # wide table, where all distances are alike, that little would flag a quarter of them.
+        fresh = math.sqrt((len(distinct) - 1) / max(len(distinct) - 3, 1))
+        self.distance_limit_ = fresh * self._limit(self._distances(None))
+        second = np.partition(distinct, (1, len(distinct) - 2), axis=0)
+        left_out = self._overshoot(distinct, second[1], second[-2])
+        self.overshoot_limit_ = float(np.clip(self._limit(left_out), 0.1, 0.9))
+        return self
+
+    def remoteness(self, X: Table) -> Any:
+        """How far out each row lies, on a scale where 1 is the edge of the domain."""
+        check_is_fitted(self)
+        values = numbers(X, self, reset=False)
+        far = self._distances((values - self.mean_) / self.scale_) / self.distance_limit_
+        beyond = self._overshoot(values, self.low_, self.high_) / self.overshoot_limit_
+        return labelled_like(X, np.maximum(far, beyond))
+
+    def contains(self, X: Table) -> Any:
+        """Whether each row lies inside the domain."""
+        return self.remoteness(X) <= 1 + 1e-6  # rows on a regular grid sit exactly at the edge
+
+    def _distances(self, rows: np.ndarray | None) -> np.ndarray:
+        """Mean distance to the nearest kept rows; for None, from each kept row to the others."""
+        count, columns = self.reference_.shape
+        search = NearestNeighbors(
+            n_neighbors=min(self.neighbours, count - 1),
+            algorithm="kd_tree" if columns <= 6 else "brute",
+        )
+        return search.fit(self.reference_).kneighbors(rows)[0].mean(axis=1)
+
+    def _overshoot(self, values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        # A column that never varied says nothing of other values: any real change is outside.
+        least = 1e-6 * np.abs(self.mean_) + 1e-30
+        span = np.where(self.high_ > self.low_, self.high_ - self.low_, least)
+        return (np.maximum(low - values, values - high) / span).max(axis=1)
+
+    def _limit(self, scores: np.ndarray) -> float:
+        return float(np.quantile(scores, self.coverage, method="higher"))
+
+
+class DriftMonitor(BaseEstimator):
+    """Notice that a batch of new rows is distributed differently from the training rows.
+
+    Each column gets a two-sample Kolmogorov-Smirnov test, in which a missing value counts as
+    lower than any number, so that a failing sensor shows too. It cannot see a change in how the
+    target depends on the inputs: only new measurements of the target show that.
+
+    Parameters
+    ----------
+    alpha : float
+        The chance of a false alarm in any column, for independent rows (Bonferroni's correction).
+    min_distance : float
+        The least gap between the two cumulative distributions that counts. With enough rows,
+        any trifle is significant.
+    max_rows : int
+        At most this many training rows are kept, as `reference_`.
+    """
+
+    def __init__(
+        self,
+        alpha: float = 0.01,
+        min_distance: float = 0.1,
+        max_rows: int = 2000,
+        random_state: int | None = 0,
+    ) -> None:
+        self.alpha = alpha
+        self.min_distance = min_distance
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        """Keep a sample of the training inputs."""
+        _require_share(self.alpha, "alpha")
+        values = numbers(X, self, allow_missing=True)
+        self.reference_ = _sample(values, self.max_rows, self.random_state)
+        return self
+
+    def check(self, X: Table) -> pd.DataFrame:
+        """For each column: the `distance`, its corrected `p_value`, and whether it `drifted`."""
+        check_is_fitted(self)
+        batch = numbers(X, self, reset=False, allow_missing=True)
+        old, new = (np.where(np.isnan(rows), -np.inf, rows) for rows in (self.reference_, batch))
+        test = stats.ks_2samp(old, new, method="asymp")
+        p_value = np.minimum(test.pvalue * batch.shape[1], 1)
+        drifted = (p_value < self.alpha) & (test.statistic >= self.min_distance)
+        return pd.DataFrame(
+            {"distance": test.statistic, "p_value": p_value, "drifted": drifted},
+            index=pd.Index(column_names(X), name="input"),
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _sample(rows: np.ndarray, most: int, random_state: int | None) -> np.ndarray:
+    return rows[np.sort(check_random_state(random_state).permutation(len(rows))[:most])]
+
+
+def _vector(values: ArrayLike, name: str) -> np.ndarray:
+    return numbers(pd.DataFrame({name: np.ravel(values)}))[:, 0]
+
+
+def _positive(spread: ArrayLike) -> np.ndarray:
+    values = _vector(spread, "spread")
+    if (values <= 0).any():
+        raise ValueError(f"Every spread must be above 0, but one is {values.min():g}.")
+    return values
+
+
+def _require_share(value: float, name: str) -> None:
+    if not 0 < value < 1:
+        raise ValueError(f"{name} must lie between 0 and 1, but got {value!r}.")

@@ -1,0 +1,77 @@
+"""Pictures of what a model's inputs do."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from annlab.plots import style
+
+
+def importance(
+    ax: Axes,
+    result: pd.DataFrame | pd.Series,
+    label: str = "Importance",
+    *,
+    most: int = 15,
+    sort: bool = True,
+) -> None:
+    """A bar for each of the `most` important inputs, with a whisker of one `sd` if there is one.
+
+    `result` is a Series, or a table with a column `importance`. Negative bars are orange.
+    """
+    table = result.to_frame("importance") if isinstance(result, pd.Series) else result
+    largest = np.argsort(-table["importance"].abs().to_numpy(), kind="stable")[:most]
+    table = table.iloc[largest if sort else np.sort(largest)]
+    values, places = table["importance"].to_numpy(), np.arange(len(table))
+    _bars(ax, places, values, 0.7, color=np.where(values < 0, style.ORANGE, style.BLUE))
+    if "sd" in table:
+        ax.hlines(places, values - table["sd"], values + table["sd"], color=style.INK, lw=1.2)
+    _name_rows(ax, table.index, label)
+
+
+def profiles(
+    ax: Axes, result: pd.DataFrame, name: object, label: str = "Prediction", *, legend: bool = True
+) -> None:
+    """Lek's profiles of the input `name`: one curve for each level of the other inputs."""
+    rows = result[result["input"] == name]
+    if rows.empty:
+        raise ValueError(
+            f"There is no profile of {name!r}, only of {list(result['input'].unique())}."
+        )
+    for level, curve in rows.groupby("held_at"):
+        values = curve["value"].infer_objects()
+        look = {"color": colormaps[style.SEQUENTIAL](0.9 * level), "label": f"{level:.0%}"}
+        if values.dtype.kind in "iuf":
+            ax.plot(values.to_numpy(), curve["prediction"].to_numpy(), **look)
+        else:
+            ax.plot(curve["prediction"].to_numpy(), "o", **look)
+            crowded = len(values) * max(len(_short(value)) for value in values) > 40
+            slant = {"rotation": 40, "ha": "right"} if crowded else {}
+            ax.set_xticks(range(len(values)), [_short(value) for value in values], **slant)
+            ax.set_xlim(-0.5, len(values) - 0.5)
+    ax.set(xlabel=style.plain(name), ylabel=style.plain(label))
+    if legend:
+        style.legend(
+            ax, columns=5, title="Other inputs at percentile", title_fontsize=9, alignment="left"
+        )
+
+
+def _bars(ax: Axes, places: np.ndarray, values: np.ndarray, height: float, **look: object) -> None:
+    """Horizontal bars as one artist, which draws far faster than `barh`."""
+    x = np.outer(values, [0, 1, 1, 0])
+    y = places[:, None] + height * np.array([-0.5, -0.5, 0.5, 0.5])
+    ax.add_collection(PolyCollection(list(np.dstack([x, y])), linewidth=0, **look))
+    ax.autoscale_view()
+
+
+def _name_rows(ax: Axes, names: pd.Index, label: str) -> None:
+    ax.axvline(0, color=style.GREY, lw=0.8)
+    ax.set_yticks(range(len(names)), [_short(name) for name in names])
+    ax.set(ylim=(len(names) - 0.4, -0.6), xlabel=style.plain(label))
+
+
+def _short(name: object) -> str:
+    text = str(name)
+    return style.plain(text if len(text) <= 24 else f"{text[:14]}…{text[-9:]}")
