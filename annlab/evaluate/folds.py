@@ -1,0 +1,154 @@
+"""Splitters that hold rows out again and again. Each works wherever scikit-learn takes `cv=`."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.model_selection import BaseCrossValidator, LeaveOneOut
+
+from annlab.evaluate.partitions import (
+    RandomSplit,
+    Split,
+    cut,
+    shuffled_groups,
+    shuffled_within,
+    strata,
+    time_steps,
+)
+
+__all__ = [
+    "Bootstrap",
+    "GroupKFold",
+    "KFold",
+    "LeaveOneOut",
+    "MonteCarlo",
+    "StratifiedKFold",
+    "TimeFolds",
+]
+
+
+class KFold(BaseCrossValidator):
+    """Shuffle the rows into `n_splits` folds, and hold out each fold once.
+
+    scikit-learn's `KFold` does not shuffle unless asked, which misleads on a sorted table.
+    """
+
+    def __init__(self, n_splits: int = 5, random_state: int | None = 0):
+        self.n_splits = n_splits
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return count(self.n_splits, "n_splits", least=2)
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        """Yield the positions of the training rows and the held-out rows of each fold."""
+        if self.get_n_splits() > len(X):
+            raise ValueError(f"{len(X)} rows cannot be divided into {self.n_splits} folds.")
+        fold = self._assign(X, y, groups, np.random.default_rng(self.random_state))
+        for number in range(self.n_splits):
+            yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)
+
+    def _assign(self, X: Any, y: Any, groups: Any, rng: np.random.Generator) -> np.ndarray:
+        return rng.permutation(len(X)) % self.n_splits
+
+
+class StratifiedKFold(KFold):
+    """Folds that share out each class, or each tenth of a numeric target, evenly.
+
+    A class with fewer rows than there are folds puts each of its rows in a different fold.
+    """
+
+    def _assign(self, X: Any, y: Any, groups: Any, rng: np.random.Generator) -> np.ndarray:
+        fold = np.empty(len(X), dtype=int)
+        fold[shuffled_within(strata(X, y), rng)] = np.arange(len(X)) % self.n_splits
+        return fold
+
+
+class GroupKFold(KFold):
+    """Folds of whole groups. Given a table as `groups`, identical rows form a group."""
+
+    __metadata_request__split: ClassVar = {"groups": True}
+
+    def _assign(self, X: Any, y: Any, groups: Any, rng: np.random.Generator) -> np.ndarray:
+        shares = np.full(self.n_splits, 1 / self.n_splits)
+        return cut(shuffled_groups(X, groups, rng), shares, "groups")
+
+
+class TimeFolds(BaseCrossValidator):
+    """Cut time into `n_splits + 1` stretches, and predict each from all that came before it.
+
+    Pass each row's time as `groups`; without it, the rows are taken to be in time order.
+    The last `gap` time steps before each held-out stretch are kept out of training.
+    """
+
+    __metadata_request__split: ClassVar = {"groups": True}
+
+    def __init__(self, n_splits: int = 5, gap: int = 0):
+        self.n_splits = n_splits
+        self.gap = gap
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return count(self.n_splits, "n_splits")
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        """Yield the positions of the earlier rows and of the stretch that follows them."""
+        step = time_steps(X, groups)
+        stretches = self.get_n_splits() + 1
+        stretch = cut(step, np.full(stretches, 1 / stretches), "different times")
+        for number in range(1, stretches):
+            held_out = np.flatnonzero(stretch == number)
+            train = np.flatnonzero(step < step[held_out].min() - count(self.gap, "gap", least=0))
+            if not len(train):
+                raise ValueError(f"A gap of {self.gap} time steps leaves no rows to train on.")
+            yield train, held_out
+
+
+class MonteCarlo(BaseCrossValidator):
+    """`n_splits` independent random splits, each holding out the share `held_out` of the rows."""
+
+    def __init__(self, n_splits: int = 20, held_out: float = 0.2, random_state: int | None = 0):
+        self.n_splits = n_splits
+        self.held_out = held_out
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return count(self.n_splits, "n_splits")
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        """Yield the positions of the training rows and the held-out rows of each split."""
+        if not 0 < self.held_out < 1:
+            raise ValueError(f"held_out is a share between 0 and 1, not {self.held_out!r}.")
+        shares = (1 - self.held_out, self.held_out)
+        rng = np.random.default_rng(self.random_state)
+        for seed in rng.integers(2**32, size=self.get_n_splits()):
+            yield from RandomSplit(shares, seed).split(X)
+
+
+class Bootstrap(BaseCrossValidator):
+    """Train on n rows drawn with replacement; hold out those never drawn ("out of bag")."""
+
+    def __init__(self, n_splits: int = 200, random_state: int | None = 0):
+        self.n_splits = n_splits
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return count(self.n_splits, "n_splits")
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
+        """Yield the positions drawn, with repeats, and the positions out of bag."""
+        n = count(len(X), "The number of rows", least=2)
+        rng = np.random.default_rng(self.random_state)
+        for _ in range(self.get_n_splits()):
+            out_of_bag = np.empty(0, dtype=int)
+            while not len(out_of_bag):  # a tiny sample can be drawn whole, leaving none to score
+                drawn = rng.integers(n, size=n)
+                out_of_bag = np.flatnonzero(np.bincount(drawn, minlength=n) == 0)
+            yield drawn, out_of_bag
+
+
+def count(value: Any, name: str, least: int = 1) -> int:
+    """`value`, if it is a whole number of at least `least`."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)

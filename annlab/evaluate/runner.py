@@ -1,0 +1,268 @@
+"""The one place where many fits are run: on this computer's cores, or on a Dask cluster."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+from numbers import Integral
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+import sklearn
+from sklearn.base import BaseEstimator, clone, is_classifier
+from threadpoolctl import ThreadpoolController
+
+from annlab.evaluate import folds
+from annlab.evaluate.measures import Measure, MeasureLike, as_measure
+from annlab.evaluate.pairing import LABELLED, aligned, column, rows
+from annlab.evaluate.partitions import Split
+from annlab.progress import progress
+
+# Starting threads and collecting their results costs about as much as a handful of small fits.
+SECONDS_BEFORE_THREADS = 0.03
+
+_this_thread = threading.local()
+
+
+def run(
+    task: Callable[[Any], Any],
+    jobs: Iterable,
+    label: str = "Fitting",
+    *,
+    total: int | None = None,
+    n_jobs: int = -1,
+    into: list | None = None,
+) -> list:
+    """Return `[task(job) for job in jobs]`, computed side by side with a progress bar.
+
+    The work goes to one thread per core, or to the backend chosen with `joblib.parallel_config`.
+    A `run` inside a task stays on that task's thread.
+
+    Parameters
+    ----------
+    task : callable
+        Takes one job. Bind the data to it with `functools.partial`.
+    jobs : iterable
+        Read as the work proceeds; give `total` for the progress bar if it has no length.
+    n_jobs : int
+        The most tasks at once; -1 means one per core or cluster thread.
+    into : list, optional
+        Receives the results as they arrive, so that an interruption loses no finished work.
+
+    Examples
+    --------
+    >>> run(abs, [-1, 2, -3])
+    [1, 2, 3]
+    """
+    results = [] if into is None else into
+    if getattr(_this_thread, "in_task", False):
+        results.extend(map(task, jobs))
+        return results
+    total = len(jobs) if isinstance(jobs, Sized) else total
+    work = partial(_work, task, sklearn.get_config(), os.getpid())
+    # One BLAS thread per task: the tasks fill the cores, and results do not depend on their number.
+    with _thread_pools().limit(limits=1, user_api="blas"), progress(None, label, total) as bar:
+        for result in _results(work, iter(jobs), n_jobs):
+            results.append(result)
+            bar.update()
+    return results
+
+
+def _results(work: Callable, jobs: Iterator, n_jobs: int) -> Iterator:
+    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
+    if getattr(backend, "uses_threads", False):
+        deadline = time.perf_counter() + SECONDS_BEFORE_THREADS
+        for job in jobs:
+            yield work(job)
+            if time.perf_counter() > deadline:
+                break
+        else:
+            return
+    # The job is bound to the function because Dask would keep a large argument on one worker
+    # only, and could not repeat the task if that worker were lost.
+    calls = (joblib.delayed(partial(work, job))() for job in jobs)
+    yield from joblib.Parallel(n_jobs, prefer="threads", return_as="generator")(calls)
+
+
+def _work(task: Callable, settings: dict, caller: int, job: Any) -> Any:
+    elsewhere = os.getpid() != caller
+    limit = _thread_pools().limit(limits=1, user_api="blas") if elsewhere else nullcontext()
+    _this_thread.in_task = True
+    try:
+        with limit, sklearn.config_context(**settings):  # scikit-learn's settings are per thread
+            return task(job)
+    finally:
+        _this_thread.in_task = False
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()  # finding the loaded libraries takes milliseconds
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """What one fitted copy of a model said about the rows held out from it."""
+
+    held_out: np.ndarray
+    predicted: Any
+    score: float
+    model: BaseEstimator | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The result of `cross_validate`.
+
+    Attributes
+    ----------
+    score : float
+        The figure to report: `mean`, or `pooled` if a fold is too small to have a score.
+    scores : ndarray
+        One score per fold, with their `mean` and `std` (dividing by k − 1).
+    pooled : float
+        The measure computed once, over all held-out predictions together.
+    predictions : DataFrame
+        `fold`, `observed` and `predicted` (or one probability per class) for each held-out row.
+    models : list
+        The fitted copies, if `keep_models` was set.
+    """
+
+    measure: Measure
+    folds: list[Fold] = field(repr=False)
+    observed: pd.Series = field(repr=False)
+
+    @property
+    def scores(self) -> np.ndarray:
+        return np.array([fold.score for fold in self.folds], dtype=float)
+
+    @property
+    def mean(self) -> float:
+        return float(self.scores.mean())
+
+    @property
+    def std(self) -> float:
+        return float(self.scores.std(ddof=1)) if len(self.folds) > 1 else np.nan
+
+    @cached_property
+    def pooled(self) -> float:
+        held_out, predicted = self._together()
+        return self.measure.function(self.observed.to_numpy()[held_out], predicted)
+
+    @property
+    def score(self) -> float:
+        return self.pooled if np.isnan(self.mean) else self.mean
+
+    @property
+    def models(self) -> list:
+        return [fold.model for fold in self.folds if fold.model is not None]
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        held_out, predicted = self._together()
+        sizes = [len(fold.held_out) for fold in self.folds]
+        table = pd.DataFrame({"fold": np.repeat(np.arange(len(sizes)), sizes)})
+        table["observed"] = self.observed.to_numpy()[held_out]
+        if isinstance(predicted, pd.DataFrame):
+            table = table.join(predicted.add_prefix("p_"))
+        else:
+            table["predicted"] = predicted
+        return table.set_axis(self.observed.index[held_out]).take(held_out.argsort(kind="stable"))
+
+    def _together(self) -> tuple[np.ndarray, Any]:
+        held_out = np.concatenate([fold.held_out for fold in self.folds])
+        predicted = [fold.predicted for fold in self.folds]
+        if self.measure.needs_probabilities:
+            return held_out, pd.concat(predicted, ignore_index=True)
+        return held_out, np.concatenate(predicted)
+
+    def __repr__(self) -> str:
+        name, k = self.measure.name, len(self.folds)
+        if k == 1:
+            return f"{name} {self.score:.4g} on {len(self.folds[0].held_out)} held-out rows"
+        if np.isnan(self.mean):
+            return f"{name} {self.pooled:.4g}, pooled over {k} folds"
+        return f"{name} {self.mean:.4g}, standard deviation {self.std:.2g} over {k} folds"
+
+
+class Problem:
+    """A table, its target and a measure, checked once and then used for many fits."""
+
+    def __init__(self, model: BaseEstimator, X: Any, y: Any, measure: MeasureLike = None):
+        self.X = X if isinstance(X, LABELLED) else np.asarray(X)
+        self.y = column(aligned(X, y, ("X", "y")), "y")
+        index = next((data.index for data in (X, y) if isinstance(data, LABELLED)), None)
+        self.observed = pd.Series(self.y, index=index)
+        self.classifier = is_classifier(model)
+        self.measure = as_measure(measure, self.classifier)
+        self.classes = np.unique(self.y) if self.measure.needs_probabilities else None
+
+    def splits(self, splitter: Any, groups: Any = None) -> Iterator[Split]:
+        """The splits of a splitter, of a number of folds, or of a list of splits."""
+        if groups is not None:
+            groups = aligned(self.X, groups, ("X", "groups"))
+        if isinstance(splitter, Integral):
+            kind = folds.StratifiedKFold if self.classifier else folds.KFold
+            splitter = (kind if groups is None else folds.GroupKFold)(int(splitter))
+        if isinstance(splitter, str) or not hasattr(splitter, "split"):
+            return ((np.asarray(train), np.asarray(held_out)) for train, held_out in splitter)
+        return splitter.split(self.X, self.y, groups)
+
+    def predict(self, model: BaseEstimator, X: Any) -> Any:
+        """What the measure needs from a fitted model: values, classes or probabilities."""
+        if self.measure.needs_probabilities:
+            table = pd.DataFrame(np.asarray(model.predict_proba(X)), columns=model.classes_)
+            # A class that was absent from the training rows has probability zero.
+            return table.reindex(columns=self.classes, fill_value=0.0)
+        return column(model.predict(X), "The model's prediction")
+
+    def fit_fold(self, model: BaseEstimator, split: Split, keep_model: bool = False) -> Fold:
+        """Fit a fresh copy of `model` to one split's training rows, and score the others."""
+        train, held_out = split
+        fitted = clone(model).fit(rows(self.X, train), self.y[train])
+        predicted = self.predict(fitted, rows(self.X, held_out))
+        # On one row, RMSE is just the absolute error and R² does not exist: such folds are pooled.
+        score = self.measure.function(self.y[held_out], predicted) if len(held_out) > 1 else np.nan
+        return Fold(held_out, predicted, score, fitted if keep_model else None)
+
+
+def cross_validate(
+    model: BaseEstimator,
+    X: Any,
+    y: Any,
+    splitter: Any = 5,
+    measure: MeasureLike = None,
+    *,
+    groups: Any = None,
+    keep_models: bool = False,
+    n_jobs: int = -1,
+) -> Validation:
+    """Fit a fresh copy of `model` to each split, and score it on the rows held out.
+
+    Parameters
+    ----------
+    model : estimator
+        Any scikit-learn estimator. Put scaling and every other learned step inside a Pipeline.
+    splitter : int, splitter or list of (train, held_out) positions
+        A number means that many shuffled folds: of whole groups if `groups` is given, and
+        otherwise stratified for a classifier.
+    measure : str, callable or Measure, optional
+        A name in `measures.MEASURES`, or a function of `(observed, predicted)`.
+        The default is "accuracy" for a classifier and otherwise "rmse".
+    groups : array-like, optional
+        Each row's group or time, for splitters that need it.
+    """
+    problem = Problem(model, X, y, measure)
+    task = partial(problem.fit_fold, model, keep_model=keep_models)
+    total = splitter if isinstance(splitter, int) else None
+    if hasattr(splitter, "get_n_splits"):
+        total = splitter.get_n_splits(X, y, groups)
+    done = run(task, problem.splits(splitter, groups), "Validating", total=total, n_jobs=n_jobs)
+    if not done:
+        raise ValueError("The splitter gave no splits. A generator can be used only once.")
+    return Validation(problem.measure, done, problem.observed)
