@@ -15,7 +15,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}").add_commands(commands)
-    options = parser.parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    split = words.index("--") if words[:1] == ["start"] and "--" in words else len(words)
+    options = parser.parse_args(words[:split])
+    options.passed_on = words[split + 1 :]
     try:
         return options.run(options) or 0
     except (ValueError, OSError) as error:

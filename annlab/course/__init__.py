@@ -1,0 +1,1 @@
+"""Making notebooks from chapter sources, and handing them to students."""

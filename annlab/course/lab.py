@@ -1,0 +1,36 @@
+"""Opening JupyterLab on a folder of chapters."""
+
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
+    """Run JupyterLab in this process until the user stops it."""
+    from jupyterlab.labapp import LabApp
+
+    # The engine compiles once for each installation: do it while the student reads.
+    warming = subprocess.Popen(
+        [sys.executable, "-m", "annlab.network.warm"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    # On the command line these outrank any configuration file that would open the server up.
+    defaults = {
+        "--ServerApp.root_dir": str(folder.resolve()),
+        "--ServerApp.ip": "127.0.0.1",
+        "--FileContentsManager.pre_save_hook": "annlab.course.stills.before_saving",
+        "--LabApp.news_url": "None",
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    }
+    given = {argument.partition("=")[0] for argument in jupyter_arguments}
+    if "--ip" in given:
+        given.add("--ServerApp.ip")
+    arguments = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    try:
+        LabApp.launch_instance([*arguments, *jupyter_arguments])
+    finally:
+        warming.terminate()
+        warming.wait()

@@ -1,0 +1,151 @@
+"""Exercises in which the student writes a function."""
+
+import copy
+import inspect
+import textwrap
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from annlab.exercises.results import Exercise, Outcome, Result
+from annlab.exercises.trial import try_out
+from annlab.exercises.values import decode, difference, encode, shown
+
+_BLANK = encode(...)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Exercise):
+    """Write a function. It is compared with `reference` on generated inputs, then on edge cases.
+
+    An answer that fails only on an edge case is partly right.
+
+    Parameters
+    ----------
+    reference
+        A right answer. Feedback uses the names of its parameters.
+    inputs
+        `inputs(rng, size)` returns a tuple of arguments. It is called for each of `sizes`.
+    edges
+        Tuples of arguments, each under a phrase that completes "It fails when ...".
+    mistakes
+        Plausible wrong solutions, each under the feedback that names it.
+    ready_made
+        Functions or classes that would do the work, as "package.name": "numpy.std" also covers
+        the method `.std()` of arrays. A call at any depth counts.
+    accept
+        `accept(got, expected, *arguments)` replaces the comparison where many answers are right.
+    """
+
+    points: float = 2
+    reference: Callable
+    inputs: Callable[[np.random.Generator, int], tuple]
+    sizes: Sequence[int] = (3, 4, 5, 8, 13, 30, 60)
+    edges: Mapping[str, tuple] = field(default_factory=dict)
+    mistakes: Mapping[str, Callable] = field(default_factory=dict)
+    ready_made: Sequence[str] = ()
+    accept: Callable[..., bool] | None = None
+    tolerance: float = 1e-6
+    seconds: float = 5
+
+    def cases(self, seed: int) -> list[tuple]:
+        """The generated cases, smallest first, and then the edge cases."""
+        rng = np.random.default_rng(seed)
+        return [*(self.inputs(rng, size) for size in self.sizes), *self.edges.values()]
+
+    def observe(self, answer: Any, seed: int) -> Any:
+        if not callable(answer):
+            return {"value": encode(answer if answer is ... else None)}
+        return try_out(answer, self.cases(seed), self.ready_made, self.seconds)
+
+    def judge(self, observed: Any, seed: int) -> Result:
+        calls = observed.get("calls", [observed])
+        if calls and all(call.get("value") == _BLANK for call in calls):
+            return self.result(Outcome.NOT_ATTEMPTED, "Replace the `...` with your own code.")
+        if "calls" not in observed:
+            message = f"`{self.name}` should be a function. Pass it without calling it."
+            return self.result(Outcome.WRONG, message)
+        if used := observed["ready_made"]:
+            message = f"This calls {used}, which earns no marks: the exercise is to write it."
+            return self.result(Outcome.WRONG, message, mistake="Called a ready-made function.")
+        cases = self.cases(seed)
+        for position, case in enumerate(cases):
+            call = calls[position] if position < len(calls) else {}
+            expected = decode(encode(self.reference(*copy.deepcopy(case))))
+            if (why := self._fault(call, expected, case)) is not None:
+                return self._failure(why, position, cases, calls, expected)
+        return self.result(Outcome.RIGHT, f"It passes all {len(cases)} trials.")
+
+    def _fault(self, call: dict, expected: Any, case: tuple) -> str | None:
+        if not call:
+            return f"It was stopped after {self.seconds:g} seconds. Is there an endless loop?"
+        if "error" in call:
+            return "It raised an error."
+        if call["value"] is None and expected is not None:
+            return "It returned `None`. Is a `return` missing?"
+        if call["value"] == _BLANK:
+            return "It returned the `...` that your own code should replace."
+        if call["changed"]:
+            return "It changed its input, which the caller may still need. Work on a copy."
+        got = decode(call["value"])
+        why = difference(got, expected, self.tolerance)
+        if self.accept is None:
+            return why
+        try:
+            return None if self.accept(got, expected, *case) else why or ""
+        except (TypeError, ValueError, LookupError, AttributeError):  # an answer of another form
+            return why or ""
+
+    def _failure(
+        self, why: str, position: int, cases: list[tuple], calls: list[dict], expected: Any
+    ) -> Result:
+        generated = len(self.sizes)
+        mistake = self._known_mistake(cases, calls, {*range(generated), position})
+        message = mistake or why or "The result is not the expected one."
+        outcome = Outcome.WRONG
+        if position >= generated:
+            outcome = Outcome.PARTLY_RIGHT
+            edge = list(self.edges)[position - generated]
+            message = f"It works on ordinary input, but fails when {edge}. {mistake or why}".strip()
+        lines = list(
+            zip(inspect.signature(self.reference).parameters, cases[position], strict=False)
+        )
+        rows = [(name, shown(value)) for name, value in lines]
+        call = calls[position] if position < len(calls) else {}
+        if "error" in call:
+            rows += [("raised", call["error"]), ("at", call["line"])]
+        elif call:
+            rows.append(("returned", shown(decode(call["value"]))))
+        rows.append(("expected", shown(expected)))
+        width = max(len(name) for name, _ in rows) + 2
+        detail = "\n".join(
+            f"{name + ':':<{width}}{textwrap.indent(text, ' ' * width)[width:]}"
+            for name, text in rows
+            if text
+        )
+        return self.result(outcome, message, detail, mistake)
+
+    def _known_mistake(self, cases: list[tuple], calls: list[dict], positions: set[int]) -> str:
+        """The first known mistake that behaves as the answer did on the cases at `positions`."""
+        if max(positions) >= len(calls):
+            return ""
+        for message, wrong in self.mistakes.items():
+            if all(self._alike(wrong, cases[p], calls[p]) for p in sorted(positions)):
+                return message
+        return ""
+
+    def _alike(self, wrong: Callable, case: tuple, call: dict) -> bool:
+        arguments = copy.deepcopy(case)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = decode(encode(wrong(*arguments)))
+        except Exception as error:
+            return call.get("error", "").startswith(f"{type(error).__name__}:")
+        return (
+            "value" in call
+            and call["changed"] == (repr(encode(arguments)) != repr(encode(case)))
+            and difference(decode(call["value"]), value, self.tolerance) is None
+        )

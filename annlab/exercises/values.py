@@ -1,0 +1,159 @@
+"""What a student's function returns: kept as plain data, compared, and shown."""
+
+import datetime
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+LARGEST = 200_000  # values in one answer
+
+
+def encode(value: Any) -> Any:
+    """`value` as data that JSON can hold. Any other object keeps only the name of its type."""
+    if value is None or value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, np.datetime64):
+        return encode(pd.Timestamp(value))
+    if isinstance(value, datetime.date | datetime.timedelta | np.timedelta64):
+        return str(value)
+    for kinds, plain in ((bool | np.bool_, bool), (numbers.Integral, int), (numbers.Real, float)):
+        if isinstance(value, kinds):
+            return plain(value)
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, pd.DataFrame):
+        columns = [encode(column.array) for _, column in value.items()]
+        return {"table": [encode(value.columns), encode(value.index), columns]}
+    if isinstance(value, pd.Series):
+        return {"series": [encode(value.index), encode(value.array)]}
+    if isinstance(value, Mapping):
+        return {"dict": [encode(list(value)), encode(list(value.values()))]}
+    if isinstance(value, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray):
+        _limit(value.size)
+        items = value.tolist() if value.dtype.kind not in "mM" else list(value)
+        return {"array": encode(items)} if value.ndim else encode(items)
+    if isinstance(value, list | tuple | range | set | frozenset):
+        _limit(len(value))
+        ordered = sorted(value) if isinstance(value, set | frozenset) else value
+        return [encode(item) for item in ordered]
+    return {"other": "..." if value is ... else f"a {type(value).__name__}"}
+
+
+def _limit(size: int) -> None:
+    if size > LARGEST:
+        raise ValueError(f"the result holds {size:,} values, far more than was asked for")
+
+
+class Other(str):
+    """Stands for an object that is not data."""
+
+    __repr__ = str.__str__
+
+
+def decode(data: Any) -> Any:
+    """The value that `encode` was given, with lists for tuples."""
+    if isinstance(data, list):
+        return [decode(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    ((kind, content),) = data.items()
+    parts = decode(content)
+    if kind == "array":
+        try:
+            array = np.array(parts)
+        except ValueError:  # rows of unequal length
+            return parts
+        return np.array(parts, dtype=object) if array.dtype.kind == "U" else array
+    if kind == "dict":
+        return dict(zip(_labels(parts[0]), parts[1], strict=True))
+    if kind == "series":
+        return pd.Series(list(parts[1]), index=_labels(parts[0]))
+    if kind == "table":
+        table = pd.DataFrame(dict(enumerate(parts[2])), index=_labels(parts[1]))
+        return table.set_axis(_labels(parts[0]), axis="columns")
+    return Other(parts)
+
+
+def _labels(labels: Any) -> list:
+    items = labels.tolist() if isinstance(labels, np.ndarray) else labels
+    return [tuple(label) if isinstance(label, list) else label for label in items]
+
+
+def difference(got: Any, expected: Any, tolerance: float) -> str | None:
+    """None if the two decoded values agree. Otherwise why not, or "" if only their values differ.
+
+    A list, tuple, array or Series may stand for any of the others, and a Series for a dict.
+    """
+    if isinstance(expected, dict | pd.DataFrame) and isinstance(
+        got, dict | pd.DataFrame | pd.Series
+    ):
+        if set(got.keys()) != set(expected.keys()):
+            return f"Its labels are {list(got.keys())}, but should be {list(expected.keys())}."
+        return _first((got[key], expected[key], tolerance) for key in expected)
+    if _kind(got) != _kind(expected):
+        return f"It returned {_kind(got)}, where {_kind(expected)} was expected."
+    if _kind(expected) == "several values":
+        if (shape := _shape(got)) != (wanted := _shape(expected)) and shape and wanted:
+            return f"The result has shape {shape}, where {wanted} was expected."
+        if len(got) != len(expected):
+            return f"It returned {len(got)} values, where {len(expected)} were expected."
+        return _first((*pair, tolerance) for pair in zip(_rows(got), _rows(expected), strict=True))
+    if _kind(expected) == "a number":
+        return None if np.isclose(float(got), expected, tolerance, tolerance, True) else ""
+    return None if got == expected else ""
+
+
+def _first(comparisons: Any) -> str | None:
+    for got, expected, tolerance in comparisons:
+        # Inside a collection, None and NaN both mean "missing".
+        got, expected = (np.nan if value is None else value for value in (got, expected))
+        if (why := difference(got, expected, tolerance)) is not None:
+            return why if "shape" in why else ""
+    return None
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, Other):
+        return str(value)
+    if isinstance(value, numbers.Real | np.bool_):
+        return "a number"
+    names = {str: "text", dict: "a dict", type(None): "None"}
+    return next((name for kind, name in names.items() if isinstance(value, kind)), "several values")
+
+
+def _rows(value: Any) -> list:
+    return value if isinstance(value, list) else np.asarray(value).tolist()
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    try:
+        return np.shape(value)
+    except ValueError:  # parts of unequal length
+        return ()
+
+
+def shown(value: Any) -> str:
+    """A short rendering for feedback."""
+    if isinstance(value, pd.DataFrame):
+        return value.to_string(max_rows=10, max_cols=8, float_format="{:.6g}".format)
+    if isinstance(value, pd.Series):
+        plain_index = value.index.equals(pd.RangeIndex(len(value)))
+        return f"Series({shown(value.tolist() if plain_index else value.to_dict())})"
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, 80, 5, True, ", ", threshold=40)
+    if isinstance(value, list | tuple | dict):
+        if isinstance(value, dict):
+            ends, items = "{}", [f"{key!r}: {shown(item)}" for key, item in value.items()]
+        else:
+            ends, items = "[]", [shown(item) for item in value[:17]]
+        items[16:] = ["..."] * (len(items) > 16)
+        gap = ",\n " if any("\n" in item for item in items) else ", "
+        return ends[0] + gap.join(items) + ends[1]
+    if isinstance(value, float | np.floating):
+        return f"{value:.6g}"
+    if callable(value):
+        return getattr(value, "__name__", None) or repr(value)
+    return repr(value.item() if isinstance(value, np.generic) else value)[:300]
