@@ -1,0 +1,76 @@
+"""What every reducer and extractor shares: many columns go in, and a few new ones come out."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.tables import Table, labelled_like, numbers
+
+
+class Extractor(TransformerMixin, BaseEstimator):
+    """A transformer that replaces a table's columns by `n_components_` new features.
+
+    A subclass writes `fit` and `_encode`, and `_decode` if there is a way back.
+    """
+
+    _prefix = "component"
+    n_components_: int
+
+    def transform(self, X: Table) -> Any:
+        """The new features of each row."""
+        check_is_fitted(self)
+        features = self._encode(numbers(X, self, reset=False))
+        if isinstance(X, pd.DataFrame):
+            return labelled_like(X, features, list(self.get_feature_names_out()))
+        return features
+
+    @available_if(lambda self: hasattr(self, "_decode"))
+    def inverse_transform(self, X: Table) -> Any:
+        """Rebuild the original columns from the new features, as nearly as they allow."""
+        check_is_fitted(self)
+        features = numbers(X)
+        if features.shape[1] != self.n_components_:
+            raise ValueError(
+                f"inverse_transform takes the {self.n_components_} columns that transform gives, "
+                f"but got {features.shape[1]}."
+            )
+        rebuilt = self._decode(features)
+        names = getattr(self, "feature_names_in_", range(rebuilt.shape[1]))
+        return labelled_like(X, rebuilt, list(names))
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of the new features."""
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks fit and names
+        return np.array(self._names(), dtype=object)
+
+    def _names(self) -> list[str]:
+        return [f"{self._prefix}{number + 1}" for number in range(self.n_components_)]
+
+    def _encode(self, values: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+def centre_and_spread(values: np.ndarray, scale: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """What to subtract from each column, and what to divide it by (its deviation, with n - 1).
+
+    A constant column becomes exactly zero, so that its rounding errors are never magnified.
+    """
+    constant = (values == values[0]).all(axis=0)
+    centre = np.where(constant, values[0], values.mean(axis=0))
+    if not scale or len(values) == 1:
+        return centre, np.ones(values.shape[1])
+    return centre, np.where(constant, 1.0, values.std(axis=0, ddof=1))
+
+
+def whole_number(name: str, value: Any, most: int | None = None, because: str = "") -> int:
+    """`value` as a count from 1 to `most`, or an error that gives the reason for the limit."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, but is {value!r}.")
+    if most is not None and int(value) > most:
+        raise ValueError(f"{name}={value} is too many: {because}. The most is {most}.")
+    return int(value)

@@ -1,0 +1,120 @@
+"""Letting the data suggest new features: by the target, by independence, or by neighbourhood."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy.stats import kurtosis
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.decomposition import FastICA
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+
+from annlab.data.tables import Table
+from annlab.prepare.reduction import LinearReducer
+from annlab.prepare.targets import read_target
+
+
+class PartialLeastSquares(LinearReducer):
+    """Partial least squares (PLS): the directions that covary most with the target.
+
+    It looks at the target, so it must be fitted on training rows only.
+
+    Parameters
+    ----------
+    n_components : int
+    scale : bool
+        First divide each column by its standard deviation. Leave it off for spectra.
+    whiten : bool
+        Give every component a variance of one, as a network's inputs should have.
+    task : {"auto", "regression", "classification"}
+        Classes are turned into columns of 0 and 1, which is known as PLS-DA.
+    """
+
+    _prefix = "PLS"
+
+    def __init__(
+        self, n_components: int = 2, scale: bool = False, whiten: bool = False, task: str = "auto"
+    ):
+        self.n_components = n_components
+        self.scale = scale
+        self.whiten = whiten
+        self.task = task
+
+    def fit(self, X: Table, y: Any) -> Self:
+        """Find the components one by one, each in what the earlier ones have left."""
+        centred = self._fit_centre(X, self.scale)
+        target = read_target(y, len(centred), self.task).columns()
+        variances, axes = self._principal_axes(centred)
+        self.n_components_ = self._within_rank(self.n_components, len(axes), len(centred))
+        # Turning to the principal axes changes nothing but the width of a wide table, and
+        # scikit-learn's tolerances assume numbers of about size one.
+        turned = centred @ axes.T / np.sqrt(variances[0])
+        model = PLSRegression(self.n_components_, scale=False, max_iter=5000, tol=1e-10)
+        found = 0
+        if (turned.T @ (target - target.mean(axis=0))).any():
+            with warnings.catch_warnings(action="ignore"):  # a used-up target is reported below
+                model.fit(turned, target / target.std())
+            found = int((np.linalg.norm(model.x_weights_, axis=0) > 0.5).sum())
+        if found < self.n_components_:
+            raise ValueError(
+                f"n_components={self.n_components_} is too many: after {found}, nothing that is "
+                "left of the columns covaries with the target."
+            )
+        spread = np.sqrt(variances @ model.x_rotations_**2)[:, None] if self.whiten else 1.0
+        self.weights_ = model.x_rotations_.T @ axes / spread
+        self.patterns_ = model.x_loadings_.T @ axes * spread
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class IndependentComponents(LinearReducer):
+    """Independent component analysis (ICA): undo an unknown mixing of independent sources.
+
+    A source's size and sign cannot be known. Each comes out with variance one and a positive
+    skew, and the least Gaussian comes first.
+
+    Parameters
+    ----------
+    n_components : int or None
+        How many sources to look for; None takes as many as the table's rank.
+    scale : bool
+        First divide each column by its standard deviation.
+    random_state : int or None
+
+    Attributes
+    ----------
+    converged_ : bool
+        False if the search did not settle, as when two sources are Gaussian: no rotation of
+        those is more independent than another, so the result is one whitening among many.
+    """
+
+    _prefix = "IC"
+
+    def __init__(
+        self, n_components: int | None = None, scale: bool = False, random_state: Any = None
+    ):
+        self.n_components = n_components
+        self.scale = scale
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Whiten the rows, then rotate them until each axis is as far from Gaussian as can be."""
+        centred = self._fit_centre(X, self.scale)
+        variances, axes = self._principal_axes(centred)
+        wanted = len(axes) if self.n_components is None else self.n_components
+        self.n_components_ = count = self._within_rank(wanted, len(axes), len(centred))
+        axes, spread = axes[:count], np.sqrt(variances[:count, None])
+        white = centred @ (axes / spread).T
+        search = FastICA(whiten=False, max_iter=300, random_state=self.random_state)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            sources = search.fit_transform(white)
+        self.converged_ = bool(search.n_iter_ < search.max_iter)
+        signs = np.where((sources**3).sum(axis=0) < 0, -1, 1)[:, None]
+        rotation = (signs * search.components_)[np.argsort(-np.abs(kurtosis(sources)))]
+        self.weights_, self.patterns_ = rotation @ (axes / spread), rotation @ (axes * spread)
+        return self

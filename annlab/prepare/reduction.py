@@ -1,0 +1,319 @@
+"""Making a table smaller: fewer columns that say nearly the same, or fewer rows."""
+
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.random_projection import johnson_lindenstrauss_min_dim
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.extractor import Extractor, centre_and_spread, whole_number
+from annlab.data.tables import Table, labelled_like, numbers
+from annlab.prepare.targets import read_target
+
+MOST_COLUMNS_TO_AGGLOMERATE = 20_000
+MOST_ROWS_TO_PAIR = 1_000
+
+
+class LinearReducer(Extractor):
+    """A reducer whose new features are weighted sums of the centred columns.
+
+    Attributes
+    ----------
+    mean_, scale_ : arrays with one value for each column
+        What is subtracted from the column, and what it is then divided by.
+    weights_ : array, components x columns
+        The weights of the sums.
+    patterns_ : array, components x columns
+        What one unit of each component adds to a rebuilt row.
+    """
+
+    weights_: np.ndarray
+    patterns_: np.ndarray
+
+    def loadings(self) -> pd.DataFrame:
+        """How much each column (a row here) counts in each component, scaled to length one."""
+        directions = self.weights_ / np.linalg.norm(self.weights_, axis=1, keepdims=True)
+        names = OneToOneFeatureMixin.get_feature_names_out(self)
+        return pd.DataFrame(directions.T, index=names, columns=self.get_feature_names_out())
+
+    def _fit_centre(self, X: Table, scale: bool) -> np.ndarray:
+        values = numbers(X, self, min_rows=2)
+        self.mean_, self.scale_ = centre_and_spread(values, scale)
+        return (values - self.mean_) / self.scale_
+
+    def _principal_axes(self, centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The variance along each direction in which the rows vary at all, and the directions."""
+        rows, columns = centred.shape
+        # A long table's triangular factor has the same axes, and is far quicker to decompose.
+        square = np.linalg.qr(centred, mode="r") if rows > 2 * columns else centred
+        _, lengths, axes = np.linalg.svd(square, full_matrices=False)
+        # Centring leaves rounding errors in proportion to the means that it took away.
+        varying = centred.any(axis=0)
+        offset = np.sqrt(rows) * np.linalg.norm((self.mean_ / self.scale_)[varying])
+        noise = np.finfo(float).eps * (max(rows, columns) * lengths[0] + 10 * offset)
+        rank = min(int((lengths > noise).sum()), rows - 1)
+        if rank == 0:
+            raise ValueError("Every column is constant, so there are no components to find.")
+        axes = axes[:rank]
+        largest = axes[np.arange(rank), np.abs(axes).argmax(axis=1)]
+        return lengths[:rank] ** 2 / (rows - 1), axes * np.sign(largest)[:, None]
+
+    def _within_rank(self, n_components: Any, rank: int, rows: int) -> int:
+        because = (
+            f"the table has rank {rank}, the number of independent directions in which its rows "
+            f"vary (n_samples={rows}, n_features={self.n_features_in_})"
+        )
+        return whole_number("n_components", n_components, rank, because)
+
+    def _within_columns(self, n_components: Any) -> int:
+        because = f"the table has only {self.n_features_in_} feature(s)"
+        return whole_number("n_components", n_components, self.n_features_in_, because)
+
+    def _encode(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.mean_) @ (self.weights_ / self.scale_).T
+
+    def _decode(self, features: np.ndarray) -> np.ndarray:
+        return features @ (self.patterns_ * self.scale_) + self.mean_
+
+
+class PrincipalComponents(LinearReducer):
+    """Principal component analysis (PCA): the directions in which the rows vary most.
+
+    Parameters
+    ----------
+    n_components : int, float or None
+        How many to keep; or a share between 0 and 1 of the variance to keep; or None for all.
+    scale : bool
+        False decomposes the covariance matrix, which suits columns in one unit, such as a
+        spectrum. True decomposes the correlation matrix, which suits columns in different units.
+    whiten : bool
+        Give every component a variance of one, as a network's inputs should have.
+
+    Attributes
+    ----------
+    components_ : array, components x columns
+        The directions, each of length one, with its largest entry positive.
+    variances_, variance_shares_ : arrays
+        The variance (with n - 1) along every direction, kept or not, and its share of the total.
+
+    Examples
+    --------
+    >>> PrincipalComponents(1).fit([[0, 0], [3, 4], [6, 8]]).components_.round(2)
+    array([[0.6, 0.8]])
+    """
+
+    _prefix = "PC"
+
+    def __init__(
+        self, n_components: float | None = None, scale: bool = False, whiten: bool = False
+    ):
+        self.n_components = n_components
+        self.scale = scale
+        self.whiten = whiten
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Find the components of these rows."""
+        centred = self._fit_centre(X, self.scale)
+        self.variances_, axes = self._principal_axes(centred)
+        self.variance_shares_ = self.variances_ / self.variances_.sum()
+        self.n_components_ = self._count(len(centred))
+        self.components_ = axes[: self.n_components_].copy()
+        spread = np.sqrt(self.variances_[: self.n_components_, None]) if self.whiten else 1.0
+        self.weights_, self.patterns_ = self.components_ / spread, self.components_ * spread
+        return self
+
+    def _count(self, rows: int) -> int:
+        wanted, rank = self.n_components, len(self.variances_)
+        if wanted is None:
+            return rank
+        if isinstance(wanted, Real) and not isinstance(wanted, Integral) and 0 < wanted < 1:
+            return min(rank, int(np.searchsorted(self.variance_shares_.cumsum(), wanted)) + 1)
+        return self._within_rank(wanted, rank, rows)
+
+
+class RandomProjection(LinearReducer):
+    """Weighted sums with Gaussian random weights, which keep distances right on average.
+
+    Parameters
+    ----------
+    n_components : int
+        How many sums to form. `dimensions_needed` gives a number that is safe for any table.
+    scale : bool
+        First divide each column by its standard deviation.
+    random_state : int or None
+    """
+
+    _prefix = "RP"
+
+    def __init__(self, n_components: int = 2, scale: bool = False, random_state: Any = None):
+        self.n_components = n_components
+        self.scale = scale
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Draw the weights. The rows give only the columns' means and spreads."""
+        self.mean_, self.scale_ = centre_and_spread(numbers(X, self), self.scale)
+        self.n_components_ = self._within_columns(self.n_components)
+        shape = self.n_components_, self.n_features_in_
+        self.weights_ = check_random_state(self.random_state).normal(0, shape[0] ** -0.5, shape)
+        return self
+
+    @property
+    def patterns_(self) -> np.ndarray:  # type: ignore[override]
+        """The pseudo-inverse, computed on demand because it costs more than all the rest."""
+        return np.linalg.pinv(self.weights_).T
+
+
+class FeatureAgglomeration(LinearReducer):
+    """Group the columns that rise and fall together (Ward's method), and average each group.
+
+    Parameters
+    ----------
+    n_components : int
+        How many groups to form.
+    scale : bool
+        First divide each column by its standard deviation, so that units do not matter.
+
+    Attributes
+    ----------
+    groups_ : array
+        The group of each column, numbered from 0 in order of first appearance.
+    """
+
+    _prefix = "group"
+
+    def __init__(self, n_components: int = 2, scale: bool = True):
+        self.n_components = n_components
+        self.scale = scale
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Find the groups of columns."""
+        centred = self._fit_centre(X, self.scale)
+        self.n_components_ = self._within_columns(self.n_components)
+        if self.n_features_in_ > MOST_COLUMNS_TO_AGGLOMERATE:
+            raise ValueError(
+                f"Agglomeration compares every pair of columns, and {self.n_features_in_:,} is "
+                f"over its limit of {MOST_COLUMNS_TO_AGGLOMERATE:,}. Use PrincipalComponents instead."
+            )
+        self.groups_ = np.zeros(self.n_features_in_, dtype=int)
+        if self.n_components_ > 1:
+            labels = AgglomerativeClustering(self.n_components_).fit_predict(centred.T)
+            self.groups_ = pd.factorize(labels)[0]
+        self.patterns_ = (self.groups_ == np.arange(self.n_components_)[:, None]).astype(float)
+        self.weights_ = self.patterns_ / self.patterns_.sum(axis=1, keepdims=True)
+        return self
+
+
+class ClusterPrototypes(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Stand in for many rows by the centres of their k-means clusters.
+
+    `fit_resample` gives the short table. `transform` replaces each row by its nearest prototype.
+
+    Parameters
+    ----------
+    n_prototypes : int
+        How many rows to keep. Classes are clustered apart and share this number by their size,
+        each getting at least one.
+    scale : bool
+        Measure distances in standard deviations, so that units do not matter.
+    task : {"auto", "regression", "classification"}
+    random_state : int or None
+
+    Attributes
+    ----------
+    prototypes_ : array, prototypes x columns
+    sizes_ : array
+        How many rows each prototype stands for.
+    members_ : array
+        The prototype of each training row.
+    """
+
+    def __init__(
+        self,
+        n_prototypes: int = 8,
+        scale: bool = True,
+        task: str = "auto",
+        random_state: Any = None,
+    ):
+        self.n_prototypes = n_prototypes
+        self.scale = scale
+        self.task = task
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Cluster the rows, class by class if `y` holds classes."""
+        values = numbers(X, self)
+        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        scaled = (values - self.mean_) / self.scale_
+        classes = np.zeros(len(values), dtype=int)
+        if y is not None and (target := read_target(y, len(values), self.task)).is_class:
+            classes = target.values
+        self.members_ = np.empty(len(values), dtype=int)
+        first = 0
+        for label, count in enumerate(self._shares(scaled, classes)):
+            clusters = KMeans(count, n_init=1, random_state=self.random_state)
+            self.members_[classes == label] = first + clusters.fit_predict(scaled[classes == label])
+            first += count
+        self.members_ = np.unique(self.members_, return_inverse=True)[1]
+        self.sizes_ = np.bincount(self.members_)
+        self.prototypes_ = pd.DataFrame(values).groupby(self.members_).mean().to_numpy()
+        return self
+
+    def fit_resample(self, X: Table, y: Any) -> tuple[Any, Any]:
+        """The prototypes, and for each its class or the mean target of its rows."""
+        self.fit(X, y)
+        target = read_target(y, len(self.members_), self.task)
+        answers = pd.Series(np.asarray(y).ravel() if target.is_class else target.values).groupby(
+            self.members_
+        )
+        short = answers.first() if target.is_class else answers.mean()
+        if isinstance(X, pd.DataFrame):
+            table = pd.DataFrame(self.prototypes_, columns=X.columns)
+            return table, short.reset_index(drop=True).rename(getattr(y, "name", None))
+        return self.prototypes_.copy(), short.to_numpy()
+
+    def transform(self, X: Table) -> Any:
+        """Each row's nearest prototype."""
+        check_is_fitted(self)
+        rows = (numbers(X, self, reset=False) - self.mean_) / self.scale_
+        nearest = pairwise_distances_argmin(rows, (self.prototypes_ - self.mean_) / self.scale_)
+        return labelled_like(X, self.prototypes_[nearest])
+
+    def _shares(self, scaled: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Prototypes for each class: one each, then always to the class with most rows for each."""
+        distinct = ~pd.DataFrame(np.column_stack([scaled, classes])).duplicated().to_numpy()
+        sizes, room = np.bincount(classes), np.bincount(classes[distinct])
+        because = f"the table has {room.sum()} distinct rows (n_samples={len(scaled)})"
+        total = whole_number("n_prototypes", self.n_prototypes, room.sum(), because)
+        if total < len(sizes):
+            raise ValueError(f"n_prototypes={total} is too few: there are {len(sizes)} classes.")
+        shares = np.ones(len(sizes), dtype=int)
+        for _ in range(total - len(sizes)):
+            shares[np.argmax(np.where(shares < room, sizes / shares, 0))] += 1
+        return shares
+
+
+def dimensions_needed(n_rows: int, tolerance: float) -> int:
+    """Johnson and Lindenstrauss's bound: with this many random components, the squared distances
+    among `n_rows` rows can all stay within a factor of 1 ± `tolerance`, however wide the table."""
+    return int(johnson_lindenstrauss_min_dim(n_rows, eps=tolerance))
+
+
+def distance_ratios(X: Table, reduced: Table, random_state: Any = 0) -> np.ndarray:
+    """For each pair of different rows, their distance after reduction over their distance before.
+
+    Of more than 1,000 rows, a random 1,000 are paired.
+    """
+    before, after = numbers(X, min_rows=2), numbers(reduced)
+    if len(before) != len(after):
+        raise ValueError(f"The table has {len(before)} rows, but the reduced one has {len(after)}.")
+    rows = check_random_state(random_state).permutation(len(before))[:MOST_ROWS_TO_PAIR]
+    original, kept = pdist(before[np.sort(rows)]), pdist(after[np.sort(rows)])
+    return kept[original > 0] / original[original > 0]

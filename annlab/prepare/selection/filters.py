@@ -1,0 +1,96 @@
+"""Filters: score each column by itself against the target, and keep the best."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+from annlab.data.extractor import centre_and_spread
+from annlab.data.tables import Table, numbers
+from annlab.prepare.selection.selector import ScoringSelector
+from annlab.prepare.targets import Target, read_target
+
+
+class Filter(ScoringSelector):
+    """Keep the `k` columns that score best. A constant column scores zero and is taken last."""
+
+    k: int | None
+    task: str
+
+    def fit(self, X: Table, y: Any) -> Self:
+        """Score every column on these rows."""
+        values = numbers(X, self, min_rows=3)
+        target = read_target(y, len(values), self.task)
+        k = self._within_columns("k", (values.shape[1] + 1) // 2 if self.k is None else self.k)
+        centre, spread = centre_and_spread(values)
+        standard = (values - centre) / spread
+        varying = standard.any(axis=0)
+        self.scores_ = np.where(varying, self._score(standard, target), 0.0)
+        self._keep(np.lexsort((~varying, -self.scores_))[:k])
+        return self
+
+    def _score(self, standard: np.ndarray, target: Target) -> np.ndarray:
+        raise NotImplementedError
+
+
+class PearsonFilter(Filter):
+    """Keep the columns with the largest Pearson correlation with the target, of either sign.
+
+    For classes the score is the correlation ratio: the square root of the share of a column's
+    variance that lies between the classes. With two classes, that is Pearson's |r| again.
+
+    Parameters
+    ----------
+    k : int or None
+        How many columns to keep; None keeps half.
+    task : {"auto", "regression", "classification"}
+
+    Examples
+    --------
+    >>> PearsonFilter(1).fit([[1, 0], [2, 5], [3, 1]], [0.6, 0.4, 0.2]).selected()
+    ['x0']
+    """
+
+    def __init__(self, k: int | None = None, task: str = "auto"):
+        self.k = k
+        self.task = task
+
+    def _score(self, standard: np.ndarray, target: Target) -> np.ndarray:
+        # Unit vectors at right angles that span the target; a column's shadow on them is its score.
+        basis = target.columns() if target.is_class else target.columns() - target.values.mean()
+        basis = basis / np.linalg.norm(basis, axis=0)
+        return np.linalg.norm(basis.T @ standard, axis=0) / np.sqrt(len(standard) - 1)
+
+
+class MutualInformationFilter(Filter):
+    """Keep the columns that share most information with the target, whatever the curve's shape.
+
+    The scores are in nats, estimated from distances to nearest neighbours.
+
+    Parameters
+    ----------
+    k : int or None
+        How many columns to keep; None keeps half.
+    neighbours : int
+        More give a steadier estimate that misses finer detail.
+    task : {"auto", "regression", "classification"}
+    random_state : int or None
+        Seeds the tiny noise that breaks ties.
+    """
+
+    def __init__(
+        self, k: int | None = None, neighbours: int = 5, task: str = "auto", random_state: Any = 0
+    ):
+        self.k = k
+        self.neighbours = neighbours
+        self.task = task
+        self.random_state = random_state
+
+    def _score(self, standard: np.ndarray, target: Target) -> np.ndarray:
+        if target.is_class and np.bincount(target.values).max() == 1:
+            raise ValueError("Every row has a class of its own. Is the target an identifier?")
+        estimate = mutual_info_classif if target.is_class else mutual_info_regression
+        neighbours = min(self.neighbours, len(standard) - 1)
+        return estimate(
+            standard, target.values, n_neighbors=neighbours, random_state=self.random_state
+        )

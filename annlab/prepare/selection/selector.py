@@ -1,0 +1,69 @@
+"""What every selector shares: after `fit` it keeps some columns, unchanged, and drops the rest."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.extractor import whole_number
+from annlab.data.tables import Table, labelled_like, numbers
+
+
+class Selector(SelectorMixin, BaseEstimator):
+    """A transformer that keeps some of a table's columns.
+
+    It looks at the target, so it must be fitted on training rows only: put it in a pipeline.
+
+    Attributes
+    ----------
+    support_ : array of bool
+        Which columns are kept.
+    """
+
+    support_: np.ndarray
+
+    def transform(self, X: Table) -> Any:
+        """The chosen columns, in their original order."""
+        check_is_fitted(self)
+        values = numbers(X, self, reset=False)[:, self.support_]
+        columns = list(X.columns[self.support_]) if isinstance(X, pd.DataFrame) else None
+        return labelled_like(X, values, columns)
+
+    def selected(self) -> list[str]:
+        """The names of the chosen columns."""
+        return list(self.get_feature_names_out())
+
+    def _columns(self) -> np.ndarray:
+        return OneToOneFeatureMixin.get_feature_names_out(self)
+
+    def _within_columns(self, name: str, count: Any) -> int:
+        because = f"the table has only {self.n_features_in_} feature(s)"
+        return whole_number(name, count, self.n_features_in_, because)
+
+    def _keep(self, columns: Any) -> None:
+        self.support_ = np.isin(np.arange(self.n_features_in_), columns)
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class ScoringSelector(Selector):
+    """A selector that gives every column a score, in `scores_`, where higher means more useful."""
+
+    scores_: np.ndarray
+
+    def ranking(self) -> pd.DataFrame:
+        """Each column's score and whether it is kept, best first."""
+        check_is_fitted(self)
+        table = pd.DataFrame({"score": self.scores_, "kept": self.support_}, index=self._columns())
+        return table.sort_values("score", ascending=False, kind="stable")
