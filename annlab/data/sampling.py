@@ -1,0 +1,22 @@
+"""Sampling designs: which hours of a record a field campaign would have seen."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+
+def visits(
+    record: pd.DataFrame,
+    count: int,
+    months: Iterable[int] = range(1, 13),
+    hours: Iterable[int] = range(24),
+    random_state: int | None = None,
+) -> pd.DataFrame:
+    """Draw `count` rows at random from those whose `month` and `hour` the schedule allows."""
+    if absent := {"month", "hour"} - set(record.columns):
+        raise ValueError(f"The record needs a column named {min(absent)!r}.")
+    allowed = np.flatnonzero(record["month"].isin(months) & record["hour"].isin(hours))
+    if not 0 < count <= len(allowed):
+        raise ValueError(f"The schedule allows 1 to {len(allowed)} visits, not {count}.")
+    return record.iloc[np.sort(np.random.default_rng(random_state).permutation(allowed)[:count])]
