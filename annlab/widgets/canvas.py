@@ -15,6 +15,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.legend import Legend
 from PIL import Image
@@ -114,11 +115,9 @@ class Canvas:
             self._layout, self._scenery = layout, None
             scenery = tuple(_signatures(ax)[1] for ax in self._axes)  # ticks follow the new size
         if scenery != self._scenery:
-            for artist in moving:
-                artist.set_visible(False)
+            _leave_out(moving, True)
             self._agg.draw()
-            for artist in moving:
-                artist.set_visible(True)
+            _leave_out(moving, False)
             self._background = self._agg.copy_from_bbox(self.figure.bbox)
             self._scenery = scenery
         else:
@@ -182,6 +181,13 @@ def _moving_parts(ax: Axes) -> list[Artist]:
     if not _is_above(ax.get_legend(), ax):
         parts.append(ax.get_legend())
     return sorted((p for p in parts if p and p.get_visible()), key=Artist.get_zorder)
+
+
+def _leave_out(artists: list[Artist], out: bool) -> None:
+    for artist in artists:
+        artist.set_animated(out)  # unlike hiding, this leaves a title where it is
+        if isinstance(artist, AxesImage):  # which is drawn even when animated
+            artist.set_visible(not out)
 
 
 def _signatures(ax: Axes) -> tuple[tuple, tuple]:

@@ -56,14 +56,15 @@ def slider(
             raise ValueError(f"{label!r} is a log slider, so it must begin above 0, not at {low}.")
         kind = ipywidgets.FloatLogSlider
         options = {"min": math.log10(low), "max": math.log10(high), "step": step or 0.1}
-        options["readout_format"] = ".2~g"
+        options["readout_format"] = ".2r"
     elif all(isinstance(number, int) for number in (low, high, start, step or 1)):
         kind = ipywidgets.IntSlider
         options = {"min": low, "max": high, "step": step or 1}
     else:
         kind = ipywidgets.FloatSlider
         step = step or 10.0 ** math.floor(math.log10((high - low) / 20))
-        options = {"min": low, "max": high, "step": step, "readout_format": ".4~f"}
+        decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
+        options = {"min": low, "max": high, "step": step, "readout_format": f".{decimals}f"}
     return Control(label, start, (low, high), kind, options)
 
 

@@ -115,8 +115,8 @@ class Explorer:
             self.widgets[name].observe(self._update, "value")
         reset = ipywidgets.Button(description="Reset", layout={"width": "70px"})
         reset.on_click(lambda _button: self.move())
-        self.picture = ipywidgets.Image(format="jpeg", width=self.canvas.page_width)
-        self.picture.layout = {"max_width": "100%", "object_fit": "contain", "margin": "2px 0"}
+        fitted = {"max_width": "100%", "object_fit": "contain", "margin": "2px 0"}
+        self.picture = ipywidgets.Image(format="jpeg", width=self.canvas.page_width, layout=fitted)
         self.status = ipywidgets.HTML(layout={"min_height": "28px"})
         bar = ipywidgets.Box([*self.widgets.values(), reset], layout={"flex_flow": "row wrap"})
         self._update()

@@ -111,7 +111,7 @@ def merge_spellings(table: pd.DataFrame, also: Mapping[str, Mapping] | None = No
 
 
 def enforce(table: pd.DataFrame, rules: Iterable[Rule]) -> Cleaned:
-    """Mark as missing the cells that break a rule: all of them, since any could be the wrong one."""
+    """Mark as missing the cells that break a rule: all of them, since any could be wrong."""
     edit = _Edit(table)
     for rule in rules:
         broken = rule.broken(edit.table).to_numpy()
