@@ -1,0 +1,341 @@
+"""The network as scikit-learn estimators."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+from scipy.special import expit, softmax
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import column_or_1d
+
+from annlab.data.tables import Table, numbers
+from annlab.network import backprop, plain, settings
+from annlab.network.base import DivergenceError, Network, mean_and_scale
+
+__all__ = ["DivergenceError", "NetworkClassifier", "NetworkRegressor", "from_plain"]
+
+
+class NetworkRegressor(RegressorMixin, Network):
+    """A multilayer perceptron that predicts one number, or several.
+
+    Parameters
+    ----------
+    hidden : tuple of int
+        Units in each hidden layer. `()` gives a linear model.
+    activation : {"relu", "leaky_relu", "tanh", "sigmoid", "linear"}, or one for each hidden layer
+    optimizer : {"adam", "sgd", "momentum", "nesterov", "adagrad", "rmsprop", "lbfgs"}
+        "lbfgs" uses all rows at each step, and needs no learning rate.
+    learning_rate, batch_size, epochs
+        The size of a step, the rows behind each step, and the most passes through the rows.
+    early_stopping : bool
+        Stop once the validation loss has not improved for `patience` epochs, and go back to the
+        best weights. Unless `fit` is given validation rows, `validation_fraction` of the rows are
+        held out. If that is fewer than 5, none are, and the training loss is watched.
+    l1, l2 : float
+        The penalty l1 Σ|w| + ½ l2 Σw² is added to the mean loss. Biases are not penalised.
+    dropout : float
+        The chance that a hidden unit is silenced, for each row at each step.
+    noise : float
+        The standard deviation of the noise added to the (scaled) inputs at each step.
+    momentum, forgetting : float
+        The share of the past kept in the average of gradients ("momentum", "nesterov", "adam")
+        and in that of their squares ("rmsprop", "adam").
+    schedule : {"constant", "step", "exponential", "cosine", "plateau"}
+        "step" halves the rate after each fifth of `epochs`. "exponential" and "cosine" bring it
+        down to 1%. "plateau" halves it after each `patience // 2` epochs without improvement.
+    init : {"auto", "glorot", "he", "normal", "uniform", "zeros"}
+        "auto" is He's rule for rectifiers and Glorot's otherwise.
+    init_scale : float
+        Multiplies the initial weights. For "normal" and "uniform" it is their standard deviation.
+    shuffle : bool
+        Draw new batches in each epoch.
+    scale_inputs, scale_target : bool
+        Standardise inside the network. Predictions are always in the target's own units.
+    loss : {"squared", "absolute", "huber"}
+        Of the scaled error e, summed over outputs: ½e², |e|, or ½e² turning straight at |e| = 1.
+    random_state : int, optional
+
+    Attributes
+    ----------
+    history_ : DataFrame with epoch, training_loss, validation_loss and learning_rate
+    n_epochs_, best_epoch_ : int
+    weights_, biases_ : list of arrays, one for each layer
+    input_mean_, input_scale_, target_mean_, target_scale_ : arrays
+
+    Examples
+    --------
+    >>> x = np.linspace(-3, 3, 200).reshape(-1, 1)
+    >>> network = NetworkRegressor(hidden=(16,), random_state=0).fit(x, x[:, 0] ** 2)
+    >>> network.score(x, x[:, 0] ** 2) > 0.95
+    True
+    """
+
+    def __init__(
+        self,
+        hidden: tuple[int, ...] = (64,),
+        *,
+        activation: str | tuple[str, ...] = "relu",
+        optimizer: str = "adam",
+        learning_rate: float = 0.003,
+        batch_size: int = 32,
+        epochs: int = 200,
+        early_stopping: bool = True,
+        patience: int = 20,
+        validation_fraction: float = 0.15,
+        l1: float = 0.0,
+        l2: float = 1e-4,
+        dropout: float = 0.0,
+        noise: float = 0.0,
+        momentum: float = 0.9,
+        forgetting: float = 0.999,
+        schedule: str = "constant",
+        init: str = "auto",
+        init_scale: float = 1.0,
+        shuffle: bool = True,
+        scale_inputs: bool = True,
+        scale_target: bool = True,
+        loss: str = "squared",
+        random_state: Any = None,
+    ) -> None:
+        self.hidden = hidden
+        self.activation = activation
+        self.optimizer = optimizer
+        self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.epochs = epochs
+        self.early_stopping = early_stopping
+        self.patience = patience
+        self.validation_fraction = validation_fraction
+        self.l1 = l1
+        self.l2 = l2
+        self.dropout = dropout
+        self.noise = noise
+        self.momentum = momentum
+        self.forgetting = forgetting
+        self.schedule = schedule
+        self.init = init
+        self.init_scale = init_scale
+        self.shuffle = shuffle
+        self.scale_inputs = scale_inputs
+        self.scale_target = scale_target
+        self.loss = loss
+        self.random_state = random_state
+
+    def predict(self, X: Table) -> ndarray:
+        outputs = self._fitted().layers.outputs(self._inputs(X))
+        outputs = outputs * self.target_scale_ + self.target_mean_
+        return outputs[:, 0] if self._flat_target else outputs
+
+    def input_gradients(self, X: Table) -> ndarray:
+        """∂prediction/∂input in the table's units: rows x inputs, or rows x outputs x inputs."""
+        gradients = self._fitted().layers.input_gradients(self._inputs(X))
+        gradients *= self.target_scale_[:, None]
+        return gradients[:, 0] if self._flat_target else gradients
+
+    def _encode(self, y: Any, weight: ndarray, reset: bool) -> tuple[ndarray, ndarray]:
+        values = _numeric_targets(y)
+        if reset:
+            self._flat_target = y.ndim == 1
+            mean, scale = np.zeros(values.shape[1]), np.ones(values.shape[1])
+            if self.scale_target:
+                mean, scale = mean_and_scale(values, weight)
+            self.target_mean_, self.target_scale_ = mean, scale
+        elif values.shape[1] != self._n_outputs():
+            raise ValueError(
+                f"y has {values.shape[1]} columns, but had {self._n_outputs()} in fit."
+            )
+        return (values - self.target_mean_) / self.target_scale_, weight
+
+    def _n_outputs(self) -> int:
+        return len(self.target_mean_)
+
+    def _loss(self) -> int:
+        return settings.choice("loss", self.loss, backprop.LOSSES[:3])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class NetworkClassifier(ClassifierMixin, Network):
+    """A multilayer perceptron that predicts a class, trained on the cross-entropy.
+
+    Two classes share one logistic output. More get an output each, and the softmax.
+
+    Parameters
+    ----------
+    class_weight : "balanced" or dict, optional
+        How much the rows of each class count. "balanced" gives every class the same total.
+
+    The other settings and attributes are those of `NetworkRegressor`. `classes_` lists the labels
+    in the order of the columns of `predict_proba`.
+    """
+
+    def __init__(
+        self,
+        hidden: tuple[int, ...] = (64,),
+        *,
+        activation: str | tuple[str, ...] = "relu",
+        optimizer: str = "adam",
+        learning_rate: float = 0.003,
+        batch_size: int = 32,
+        epochs: int = 200,
+        early_stopping: bool = True,
+        patience: int = 20,
+        validation_fraction: float = 0.15,
+        l1: float = 0.0,
+        l2: float = 1e-4,
+        dropout: float = 0.0,
+        noise: float = 0.0,
+        momentum: float = 0.9,
+        forgetting: float = 0.999,
+        schedule: str = "constant",
+        init: str = "auto",
+        init_scale: float = 1.0,
+        shuffle: bool = True,
+        scale_inputs: bool = True,
+        class_weight: str | dict | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.hidden = hidden
+        self.activation = activation
+        self.optimizer = optimizer
+        self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.epochs = epochs
+        self.early_stopping = early_stopping
+        self.patience = patience
+        self.validation_fraction = validation_fraction
+        self.l1 = l1
+        self.l2 = l2
+        self.dropout = dropout
+        self.noise = noise
+        self.momentum = momentum
+        self.forgetting = forgetting
+        self.schedule = schedule
+        self.init = init
+        self.init_scale = init_scale
+        self.shuffle = shuffle
+        self.scale_inputs = scale_inputs
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def predict(self, X: Table) -> ndarray:
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def predict_proba(self, X: Table) -> ndarray:
+        """The probability of each class, rows x classes."""
+        outputs = self._fitted().layers.outputs(self._inputs(X))
+        if len(self.classes_) == 2:
+            return expit(outputs * [-1, 1])
+        return softmax(outputs, axis=1)
+
+    def input_gradients(self, X: Table) -> ndarray:
+        """∂probability/∂input, rows x classes x inputs; for two classes, the second's alone."""
+        gradients = self._fitted().layers.input_gradients(self._inputs(X))
+        p = self.predict_proba(X)[:, :, None]
+        if len(self.classes_) == 2:
+            return p[:, 0] * p[:, 1] * gradients[:, 0]
+        return p * (gradients - (p * gradients).sum(axis=1, keepdims=True))
+
+    def _encode(self, y: Any, weight: ndarray, reset: bool) -> tuple[ndarray, ndarray]:
+        labels = np.asarray(y)
+        labels = labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
+        codes, found = _class_codes(labels)
+        if reset:
+            totals = np.bincount(codes, weight)
+            if np.count_nonzero(totals) < 2:
+                raise ValueError(
+                    f"The target holds only one class, {found.tolist()[totals.argmax()]!r}. "
+                    "A classifier needs rows of at least two."
+                )
+            self.classes_ = found
+            self._class_weights = self._weigh_classes(totals)
+        else:
+            places = pd.Index(self.classes_).get_indexer(found)
+            if places.min() < 0:
+                raise ValueError(
+                    f"The class {found.tolist()[places.argmin()]!r} was not among the training "
+                    "rows. Split the table so that they hold every class (chapter 11)."
+                )
+            codes = places[codes]
+        weight = weight * self._class_weights[codes]
+        if not weight.any():
+            raise ValueError("class_weight gives every row a weight of zero.")
+        return codes[:, None], weight
+
+    def _weigh_classes(self, totals: ndarray) -> ndarray:
+        if self.class_weight is None:
+            return np.ones(len(totals))
+        if self.class_weight == "balanced":
+            return totals.mean() / np.where(totals > 0, totals, np.inf)
+        if isinstance(self.class_weight, dict):
+            labels = self.classes_.tolist()
+            weights = np.array([self.class_weight.get(label, 1) for label in labels], float)
+            # A fold may lack a rare class, so a stray key is a slip only if a class has no key.
+            slip = set(self.class_weight) - set(labels) and set(labels) - set(self.class_weight)
+            if not slip and np.isfinite(weights).all() and weights.min() >= 0:
+                return weights
+        raise ValueError(
+            f"class_weight must be 'balanced', or a dict that gives weights of 0 or more to the "
+            f"classes {self.classes_.tolist()}. It is {self.class_weight!r}."
+        )
+
+    def _hold_out(self, targets: ndarray, count: int) -> ndarray:
+        """Take evenly from each class, and never the last row of one."""
+        by_class = np.argsort(targets[:, 0], kind="stable")
+        held = np.zeros(len(targets), bool)
+        held[by_class[np.arange(count) * len(targets) // count]] = True
+        held[np.unique(targets[:, 0], return_index=True)[1]] = False
+        return held
+
+    def _n_outputs(self) -> int:
+        return 1 if len(self.classes_) == 2 else len(self.classes_)
+
+    def _loss(self) -> int:
+        return backprop.BINARY_CROSS_ENTROPY if len(self.classes_) == 2 else backprop.CROSS_ENTROPY
+
+
+def from_plain(description: dict, arrays: dict[str, ndarray]) -> Any:
+    """Rebuild the network that `to_plain` described. It predicts and continues identically."""
+    kinds = {kind.__name__: kind for kind in (NetworkRegressor, NetworkClassifier)}
+    return plain.from_plain(description, arrays, kinds)
+
+
+def _numeric_targets(y: Any) -> ndarray:
+    values = np.asarray(y)
+    if values.dtype.kind in "fiub" and values.ndim <= 2 and np.isfinite(values).all():
+        return values.astype(float, copy=False).reshape(len(values), -1)
+    table = pd.DataFrame(y)
+    gaps = int(table.isna().any(axis=1).sum())
+    if gaps:
+        raise ValueError(_MISSING_TARGET.format(gaps, len(table)))
+    try:
+        return numbers(table.rename(columns={0: "y"}))
+    except ValueError as error:
+        advice = " To predict a category, use NetworkClassifier." * (values.dtype.kind in "OUS")
+        raise ValueError(f"The target cannot be used. {error}{advice}") from None
+
+
+def _class_codes(labels: ndarray) -> tuple[ndarray, ndarray]:
+    """Each row's place among the sorted classes, and those classes."""
+    codes, classes = pd.factorize(labels, sort=True)
+    if codes.min() < 0:
+        raise ValueError(_MISSING_TARGET.format((codes < 0).sum(), len(codes)))
+    classes = classes.astype(labels.dtype)
+    if classes.dtype.kind == "f":
+        if np.isinf(classes).any():
+            raise ValueError("The target y holds infinite values. Correct or drop those rows.")
+        if (classes % 1).any() and len(classes) > max(len(labels) / 10, 2):
+            raise ValueError(
+                f"Unknown label type: the target is continuous, with {len(classes)} different "
+                "values. Use NetworkRegressor, or give the classes as text."
+            )
+    return codes, classes
+
+
+_MISSING_TARGET = "The target y is missing (NaN) in {} of {} rows. Drop those rows."
