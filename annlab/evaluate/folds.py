@@ -11,6 +11,7 @@ from annlab.evaluate.partitions import (
     RandomSplit,
     Split,
     cut,
+    deal,
     shuffled_groups,
     shuffled_within,
     strata,
@@ -23,6 +24,7 @@ __all__ = [
     "KFold",
     "LeaveOneOut",
     "MonteCarlo",
+    "StratifiedGroupKFold",
     "StratifiedKFold",
     "TimeFolds",
 ]
@@ -73,6 +75,14 @@ class GroupKFold(KFold):
     def _assign(self, X: Any, y: Any, groups: Any, rng: np.random.Generator) -> np.ndarray:
         shares = np.full(self.n_splits, 1 / self.n_splits)
         return cut(shuffled_groups(X, groups, rng), shares, "groups")
+
+
+class StratifiedGroupKFold(GroupKFold):
+    """Folds of whole groups that also share out each class as evenly as the groups allow."""
+
+    def _assign(self, X: Any, y: Any, groups: Any, rng: np.random.Generator) -> np.ndarray:
+        shares = np.full(self.n_splits, 1 / self.n_splits)
+        return deal(shuffled_groups(X, groups, rng), strata(X, y), shares)
 
 
 class TimeFolds(BaseCrossValidator):

@@ -1,4 +1,4 @@
-"""Five ways to divide rows into a training, a validation and a test set.
+"""Ways to divide rows into a training, a validation and a test set.
 
 >>> parts = RandomSplit().partition(range(100))
 >>> parts
@@ -49,7 +49,7 @@ class Partition:
 
 
 class ThreeWaySplit(BaseCrossValidator):
-    """What the five splits share.
+    """What the splits share.
 
     Parameters
     ----------
@@ -144,6 +144,13 @@ class GroupSplit(ThreeWaySplit):
         return cut(shuffled_groups(X, groups, rng), shares, "groups")
 
 
+class StratifiedGroupSplit(GroupSplit):
+    """Whole groups, dealt out so that each part also has about its share of each class."""
+
+    def _assign(self, X: Any, y: Any, groups: Any, shares: np.ndarray, rng: Any) -> np.ndarray:
+        return deal(shuffled_groups(X, groups, rng), strata(X, y), shares)
+
+
 class TimeSplit(ThreeWaySplit):
     """The earliest rows train, later ones validate and the latest test.
 
@@ -168,6 +175,28 @@ def cut(block: np.ndarray, shares: np.ndarray, blocks_are: str) -> np.ndarray:
     least = np.arange(1, len(shares))
     cuts = least + np.maximum.accumulate(np.clip(cuts - least, 0, len(sizes) - len(shares)))
     return np.searchsorted(cuts, block, side="right")
+
+
+def deal(group: np.ndarray, stratum: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Each row's part, when each group in turn goes to the part furthest below its share.
+
+    Groups come stratum by stratum, a mixed group counting towards the rarest stratum in it.
+    """
+    sizes = np.bincount(group)
+    if len(sizes) < len(shares):
+        raise ValueError(f"{len(sizes)} groups cannot be divided into {len(shares)} parts.")
+    rarity = np.argsort(np.argsort(np.bincount(stratum), kind="stable"))
+    rarest = np.full(len(sizes), len(rarity))
+    np.minimum.at(rarest, group, rarity[stratum])
+    filled, wanted = [0] * len(shares), shares.tolist()
+    part = np.empty(len(sizes), dtype=int)
+    for dealt, member in enumerate(np.argsort(rarest, kind="stable")):
+        size = int(sizes[member])
+        fullness = [(has + size / 2) / share for has, share in zip(filled, wanted, strict=True)]
+        last_chance = filled.count(0) == len(sizes) - dealt
+        part[member] = chosen = filled.index(0) if last_chance else fullness.index(min(fullness))
+        filled[chosen] += size
+    return part[group]
 
 
 def strata(X: Any, y: Any) -> np.ndarray:

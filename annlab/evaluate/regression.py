@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from annlab.evaluate.pairing import paired
-from annlab.evaluate.undefined import Undefined
+from annlab.evaluate.undefined import Undefined, shown
 
 
 def rmse(observed: ArrayLike, predicted: ArrayLike) -> float:
@@ -57,6 +57,4 @@ def squared_correlation(observed: ArrayLike, predicted: ArrayLike) -> float:
 def summary(observed: ArrayLike, predicted: ArrayLike) -> pd.Series:
     """R², RMSE, MAE and bias together."""
     pair = paired(observed, predicted)
-    values = {measure.__name__: measure(*pair) for measure in (r2, rmse, mae, bias)}
-    defined = not isinstance(values["r2"], Undefined)
-    return pd.Series(values, dtype=float if defined else object)
+    return shown({measure.__name__: measure(*pair) for measure in (r2, rmse, mae, bias)})

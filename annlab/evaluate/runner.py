@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import sklearn
 from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
 from annlab.evaluate import folds
@@ -74,6 +75,9 @@ def run(
 
 
 def _results(work: Callable, jobs: Iterator, n_jobs: int) -> Iterator:
+    if n_jobs == 1:
+        yield from map(work, jobs)
+        return
     backend, _ = joblib.parallel.get_active_backend(prefer="threads")
     if getattr(backend, "uses_threads", False):
         deadline = time.perf_counter() + SECONDS_BEFORE_THREADS
@@ -193,25 +197,34 @@ class Validation:
 class Problem:
     """A table, its target and a measure, checked once and then used for many fits."""
 
-    def __init__(self, model: BaseEstimator, X: Any, y: Any, measure: MeasureLike = None):
+    def __init__(
+        self, model: BaseEstimator, X: Any, y: Any, measure: MeasureLike = None, groups: Any = None
+    ):
         self.X = X if isinstance(X, LABELLED) else np.asarray(X)
         self.y = column(aligned(X, y, ("X", "y")), "y")
         index = next((data.index for data in (X, y) if isinstance(data, LABELLED)), None)
         self.observed = pd.Series(self.y, index=index)
+        self.groups = None if groups is None else aligned(X, groups, ("X", "groups"))
         self.classifier = is_classifier(model)
         self.measure = as_measure(measure, self.classifier)
         self.classes = np.unique(self.y) if self.measure.needs_probabilities else None
 
     def splits(self, splitter: Any, groups: Any = None) -> Iterator[Split]:
         """The splits of a splitter, of a number of folds, or of a list of splits."""
-        if groups is not None:
-            groups = aligned(self.X, groups, ("X", "groups"))
+        groups = self.groups if groups is None else aligned(self.X, groups, ("X", "groups"))
         if isinstance(splitter, Integral):
-            kind = folds.StratifiedKFold if self.classifier else folds.KFold
-            splitter = (kind if groups is None else folds.GroupKFold)(int(splitter))
+            plain = folds.StratifiedKFold if self.classifier else folds.KFold
+            grouped = folds.StratifiedGroupKFold if self.classifier else folds.GroupKFold
+            splitter = (plain if groups is None else grouped)(int(splitter))
         if isinstance(splitter, str) or not hasattr(splitter, "split"):
             return ((np.asarray(train), np.asarray(held_out)) for train, held_out in splitter)
         return splitter.split(self.X, self.y, groups)
+
+    def fit(self, model: BaseEstimator, train: np.ndarray) -> BaseEstimator:
+        """A fresh copy of `model`, fitted to some rows. A search is also told their groups."""
+        grouped = self.groups is not None and has_fit_parameter(model, "groups")
+        extra = {"groups": rows(self.groups, train)} if grouped else {}
+        return clone(model).fit(rows(self.X, train), self.y[train], **extra)
 
     def predict(self, model: BaseEstimator, X: Any) -> Any:
         """What the measure needs from a fitted model: values, classes or probabilities."""
@@ -224,7 +237,7 @@ class Problem:
     def fit_fold(self, model: BaseEstimator, split: Split, keep_model: bool = False) -> Fold:
         """Fit a fresh copy of `model` to one split's training rows, and score the others."""
         train, held_out = split
-        fitted = clone(model).fit(rows(self.X, train), self.y[train])
+        fitted = self.fit(model, train)
         predicted = self.predict(fitted, rows(self.X, held_out))
         # On one row, RMSE is just the absolute error and R² does not exist: such folds are pooled.
         score = self.measure.function(self.y[held_out], predicted) if len(held_out) > 1 else np.nan
@@ -249,20 +262,20 @@ def cross_validate(
     model : estimator
         Any scikit-learn estimator. Put scaling and every other learned step inside a Pipeline.
     splitter : int, splitter or list of (train, held_out) positions
-        A number means that many shuffled folds: of whole groups if `groups` is given, and
-        otherwise stratified for a classifier.
+        A number means that many shuffled folds: stratified for a classifier, and of whole groups
+        if `groups` is given.
     measure : str, callable or Measure, optional
         A name in `measures.MEASURES`, or a function of `(observed, predicted)`.
         The default is "accuracy" for a classifier and otherwise "rmse".
     groups : array-like, optional
         Each row's group or time, for splitters that need it.
     """
-    problem = Problem(model, X, y, measure)
+    problem = Problem(model, X, y, measure, groups)
     task = partial(problem.fit_fold, model, keep_model=keep_models)
     total = splitter if isinstance(splitter, int) else None
     if hasattr(splitter, "get_n_splits"):
         total = splitter.get_n_splits(X, y, groups)
-    done = run(task, problem.splits(splitter, groups), "Validating", total=total, n_jobs=n_jobs)
+    done = run(task, problem.splits(splitter), "Validating", total=total, n_jobs=n_jobs)
     if not done:
         raise ValueError("The splitter gave no splits. A generator can be used only once.")
     return Validation(problem.measure, done, problem.observed)

@@ -1,0 +1,91 @@
+"""Whether probabilities mean what they say: of the rows given 0.8, are 80% positive?"""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import logit
+from sklearn.linear_model import LogisticRegression
+
+from annlab.evaluate.folds import count
+from annlab.evaluate.pairing import aligned, column, numeric_column
+from annlab.evaluate.thresholds import scored
+
+# Networks compute in float32, which cannot tell a probability this near 1 from 1 itself.
+SMALLEST = 1e-7
+
+
+def reliability(
+    observed: ArrayLike, probability: ArrayLike, positive: Any = None, bins: int = 10
+) -> pd.DataFrame:
+    """For equally wide bins of probability: the mean `predicted`, the share `observed`, `rows`."""
+    is_positive, p, _ = scored(observed, probability, positive)
+    edges = np.linspace(0, 1, count(bins, "bins") + 1)
+    place = np.searchsorted(edges[1:-1], _probabilities(p))
+    n = np.bincount(place)
+    sums = {"predicted": np.bincount(place, p), "observed": np.bincount(place, is_positive)}
+    return pd.DataFrame(
+        {name: s[n > 0] / n[n > 0] for name, s in sums.items()} | {"rows": n[n > 0]}
+    )
+
+
+def brier(observed: ArrayLike, probability: ArrayLike, positive: Any = None) -> float:
+    """The mean squared difference between the probability and the outcome, 1 or 0."""
+    is_positive, p, _ = scored(observed, probability, positive)
+    return float(np.mean((_probabilities(p) - is_positive) ** 2))
+
+
+def log_loss(observed: ArrayLike, probability: Any, positive: Any = None) -> float:
+    """The mean of −ln(probability given to what happened), which punishes confident errors.
+
+    `probability` is that of the class `positive`, or a DataFrame with one column per class.
+    """
+    if positive is None and isinstance(probability, pd.DataFrame) and probability.shape[1] > 1:
+        table = aligned(observed, probability, ("observed", "probability"))
+        labels = column(observed, "observed")
+        place = table.columns.get_indexer(labels)
+        if (place < 0).any():
+            raise ValueError(f"There is no column for the class {labels[place < 0].tolist()[0]!r}.")
+        given = table.to_numpy(dtype=float)[np.arange(len(place)), place]
+    else:
+        is_positive, p, _ = scored(observed, probability, positive)
+        given = np.where(is_positive, _probabilities(p), 1 - p)
+    return float(-np.mean(np.log(np.maximum(_probabilities(given), SMALLEST))))
+
+
+class PlattScaling:
+    """Repair probabilities with a logistic regression on their log-odds.
+
+    Fit it on rows that the model did not train on. To calibrate a whole model inside a Pipeline,
+    use scikit-learn's `CalibratedClassifierCV`.
+    """
+
+    def fit(self, observed: ArrayLike, probability: ArrayLike, positive: Any = None) -> Self:
+        """Learn `slope_` and `intercept_`. A slope below 1 means an overconfident model."""
+        is_positive, p, positive = scored(observed, probability, positive)
+        if is_positive.all() or not is_positive.any():
+            raise ValueError(f"Calibration needs rows that are {positive!r} and rows that are not.")
+        self.curve_ = LogisticRegression().fit(_log_odds(p), is_positive)
+        self.slope_, self.intercept_ = self.curve_.coef_.item(), self.curve_.intercept_.item()
+        return self
+
+    def transform(self, probability: ArrayLike) -> Any:
+        """The calibrated probability of the positive class."""
+        calibrated = self.curve_.predict_proba(_log_odds(probability))[:, 1]
+        if isinstance(probability, pd.Series):
+            return pd.Series(calibrated, probability.index, name=probability.name)
+        return calibrated
+
+
+def _log_odds(probability: ArrayLike) -> np.ndarray:
+    return logit(np.clip(_probabilities(probability), SMALLEST, 1 - SMALLEST))[:, None]
+
+
+def _probabilities(values: ArrayLike) -> np.ndarray:
+    p = numeric_column(values, "probability")
+    if p.min() < 0 or p.max() > 1:
+        raise ValueError(
+            f"Probabilities lie between 0 and 1, but these run from {p.min():g} to {p.max():g}."
+        )
+    return p
