@@ -12,12 +12,12 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
 from annlab.data.tables import Table, numbers
-from annlab.network import descent, settings, training
+from annlab.network import bayesian, descent, settings, training
 from annlab.network.layers import Layers, initial_parameters
 from annlab.network.training import Run, Sample
 
 FEWEST_HELD_OUT = 5  # a validation set smaller than this says nothing, and its rows are missed
-_FULL_BATCH = {"lbfgs": training.by_lbfgs}
+_FULL_BATCH = {"lbfgs": training.by_lbfgs, "bayesian": bayesian.by_evidence}
 
 
 class DivergenceError(ValueError):
@@ -70,7 +70,7 @@ class Network(BaseEstimator):
 
         sizes = (rows.X.shape[1], *hidden, self._n_outputs())
         rng = np.random.default_rng(self._seed)
-        parameters = initial_parameters(sizes, self.init, self.init_scale, activations, rng)
+        parameters = initial_parameters(sizes, self.init, self.init_scale, rng)
         mean, scale = np.zeros(sizes[0]), np.ones(sizes[0])
         if self.scale_inputs:
             mean, scale = mean_and_scale(rows.X, rows.weight)

@@ -25,8 +25,10 @@ class NetworkRegressor(RegressorMixin, Network):
     hidden : tuple of int
         Units in each hidden layer. `()` gives a linear model.
     activation : {"relu", "leaky_relu", "tanh", "sigmoid", "linear"}, or one for each hidden layer
-    optimizer : {"adam", "sgd", "momentum", "nesterov", "adagrad", "rmsprop", "lbfgs"}
-        "lbfgs" uses all rows at each step, and needs no learning rate.
+    optimizer : {"adam", "sgd", "momentum", "nesterov", "adagrad", "rmsprop"}
+        Or, with all rows behind each step and no learning rate: "lbfgs", or "bayesian". The last
+        is Levenberg-Marquardt with MacKay's evidence in place of `l1` and `l2`. It suits precise
+        measurements of one target, and tanh networks of at most 2000 weights.
     learning_rate, batch_size, epochs
         The size of a step, the rows behind each step, and the most passes through the rows.
     early_stopping : bool
@@ -45,8 +47,8 @@ class NetworkRegressor(RegressorMixin, Network):
     schedule : {"constant", "step", "exponential", "cosine", "plateau"}
         "step" halves the rate after each fifth of `epochs`. "exponential" and "cosine" bring it
         down to 1%. "plateau" halves it after each `patience // 2` epochs without improvement.
-    init : {"auto", "glorot", "he", "normal", "uniform", "zeros"}
-        "auto" is He's rule for rectifiers and Glorot's otherwise.
+    init : {"glorot", "he", "normal", "uniform", "zeros"}
+        The initial weights. Biases start at zero.
     init_scale : float
         Multiplies the initial weights. For "normal" and "uniform" it is their standard deviation.
     shuffle : bool
@@ -91,7 +93,7 @@ class NetworkRegressor(RegressorMixin, Network):
         momentum: float = 0.9,
         forgetting: float = 0.999,
         schedule: str = "constant",
-        init: str = "auto",
+        init: str = "glorot",
         init_scale: float = 1.0,
         shuffle: bool = True,
         scale_inputs: bool = True,
@@ -193,7 +195,7 @@ class NetworkClassifier(ClassifierMixin, Network):
         momentum: float = 0.9,
         forgetting: float = 0.999,
         schedule: str = "constant",
-        init: str = "auto",
+        init: str = "glorot",
         init_scale: float = 1.0,
         shuffle: bool = True,
         scale_inputs: bool = True,
@@ -251,7 +253,7 @@ class NetworkClassifier(ClassifierMixin, Network):
             if np.count_nonzero(totals) < 2:
                 raise ValueError(
                     f"The target holds only one class, {found.tolist()[totals.argmax()]!r}. "
-                    "A classifier needs rows of at least two."
+                    "A classifier needs rows of at least two, with a sample_weight above zero."
                 )
             self.classes_ = found
             self._class_weights = self._weigh_classes(totals)

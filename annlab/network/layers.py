@@ -9,7 +9,7 @@ from numpy import ndarray
 
 from annlab.network import backprop
 
-INITS = ("auto", "glorot", "he", "normal", "uniform", "zeros")
+INITS = ("glorot", "he", "normal", "uniform", "zeros")
 BLOCK_CELLS = 2**17  # of signals at a time, so that memory does not grow with the rows
 
 
@@ -98,19 +98,17 @@ class Layers:
 
 
 def initial_parameters(
-    sizes: tuple[int, ...], init: str, scale: float, activations: ndarray, rng: np.random.Generator
+    sizes: tuple[int, ...], init: str, scale: float, rng: np.random.Generator
 ) -> ndarray:
     """Random weights, and biases of zero.
 
-    The variance is 2 / (inputs + units) for Glorot's rule and 2 / inputs for He's. "auto" takes
-    He's for a layer of rectifiers and Glorot's for any other. `scale` multiplies the deviation.
+    The variance is 2 / (inputs + units) for Glorot's rule and 2 / inputs for He's.
+    `scale` multiplies the deviation.
     """
     pieces = []
-    for (inputs, units), activation in zip(pairwise(sizes), activations, strict=True):
-        rectifier = activation in (backprop.RELU, backprop.LEAKY_RELU)
-        rule = ("he" if rectifier else "glorot") if init == "auto" else init
-        variance = {"glorot": 2 / (inputs + units), "he": 2 / inputs, "zeros": 0}.get(rule, 1)
-        if rule in ("glorot", "uniform"):
+    for inputs, units in pairwise(sizes):
+        variance = {"glorot": 2 / (inputs + units), "he": 2 / inputs, "zeros": 0}.get(init, 1)
+        if init in ("glorot", "uniform"):
             draws = rng.uniform(-(3**0.5), 3**0.5, inputs * units)
         else:
             draws = rng.standard_normal(inputs * units)

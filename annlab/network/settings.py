@@ -11,7 +11,7 @@ from annlab.network import backprop, optimizers
 from annlab.network.descent import Settings
 from annlab.network.layers import INITS
 
-FULL_BATCH = ("lbfgs",)
+FULL_BATCH = ("lbfgs", "bayesian")
 OPTIMIZERS = optimizers.OPTIMIZERS + FULL_BATCH
 
 # name: (kind, lowest value allowed, first value too high)
