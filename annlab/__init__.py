@@ -1,6 +1,7 @@
 """A course and lab kit on building neural-network models that can be trusted."""
 
 from importlib import import_module
+from typing import Any
 
 # Each name is imported when first used, so that `import annlab` and `annlab --help` are instant.
 _HOMES = {
@@ -13,7 +14,7 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'annlab' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

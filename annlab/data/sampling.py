@@ -19,4 +19,4 @@ def visits(
     allowed = np.flatnonzero(record["month"].isin(months) & record["hour"].isin(hours))
     if not 0 < count <= len(allowed):
         raise ValueError(f"The schedule allows 1 to {len(allowed)} visits, not {count}.")
-    return record.iloc[np.sort(np.random.default_rng(random_state).permutation(allowed)[:count])]
+    return record.iloc[np.random.default_rng(random_state).permutation(allowed)[:count]]
