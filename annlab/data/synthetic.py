@@ -48,7 +48,7 @@ def blobs(
 def spiral(
     rows: int = 400, noise: float = 0.0, classes: int = 2, random_state: Seed = None
 ) -> pd.DataFrame:
-    """One arm for each class. Two arms make 1.75 turns each; more arms make fewer, to keep apart."""
+    """One arm for each class. Two arms make 1.75 turns each, and more arms make fewer."""
     rng, label = _begin(rows, noise, classes, random_state)
     radius = rng.uniform(0.05, 1, rows)
     return _classes(_polar(radius, 2 * np.pi * (3.5 * radius + label) / classes), label, noise, rng)
