@@ -1,0 +1,141 @@
+"""Angle-based detection: seen from an outlier, the other rows all lie in one direction."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from annlab.data.tables import Table, numbers
+from annlab.prepare.outliers.detector import in_blocks, require_count
+from annlab.prepare.outliers.neighbors import others
+from annlab.prepare.outliers.proximity import ByNeighbors, distance_fence
+
+MOST_EXACT_ROWS = 10_000
+MOST_EXACT_CELLS = 500_000
+MOST_SPECTRUM_ROWS = 3000
+
+
+class AngleBased(ByNeighbors):
+    """The score is minus the logarithm of the angle-based outlier factor.
+
+    The factor is the variance of <a, b> / (|a|² |b|²) over all pairs of offsets a, b from the row
+    to other rows. It is *low* for an outlier, and `np.exp(-score)` gives it back. Repeated rows
+    count once, since an offset of zero has no direction; a row with k or more copies of itself
+    is no outlier, and gets the lowest training score.
+
+    Parameters
+    ----------
+    k : int, optional
+        Use the k nearest rows only. By default 20, or fewer in a small table.
+    exact : bool
+        Use all the other rows. The limit is then 10,000 rows and 500,000 cells.
+    scale, contamination
+        See `Detector`.
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        exact: bool = False,
+        scale: bool = True,
+        contamination: float | None = None,
+    ) -> None:
+        self.k = k
+        self.exact = exact
+        self.scale = scale
+        self.contamination = contamination
+
+    def _learn(self, rows: np.ndarray) -> np.ndarray:
+        if self.k is not None:
+            require_count("k", self.k, least=3)  # two neighbours make one angle, and no variance
+        if self.exact and (len(rows) > MOST_EXACT_ROWS or rows.size > MOST_EXACT_CELLS):
+            raise ValueError(
+                f"Exact angles compare every row with every other, so the limit is "
+                f"{MOST_EXACT_ROWS:,} rows and {MOST_EXACT_CELLS:,} cells. This table has "
+                f"{len(rows):,} rows and {rows.size:,} cells. Use AngleBased(k=20) instead."
+            )
+        self._remember(rows)
+        self.k_ = max(self.k_, 3)
+        known = self.neighbors_
+        if len(known.rows) < 4:
+            raise ValueError(
+                f"Angles need at least 4 distinct rows, and this table has {len(known.rows)}. "
+                "Use KNNDistance instead."
+            )
+        self.lowest_ = np.inf
+        scores = self._score(known.rows)
+        self.lowest_ = scores.min()
+        return np.where(known.counts > self.k_, self.lowest_, scores)[known.position]
+
+    def _score(self, rows: np.ndarray) -> np.ndarray:
+        size = self.neighbors_.block_size(len(self.neighbors_.rows) if self.exact else self.k_)
+        return in_blocks(self._score_block, rows, size // 8, "Measuring angles")
+
+    def _score_block(self, rows: np.ndarray) -> np.ndarray:
+        known = self.neighbors_
+        distances, places = known.nearest(rows, 1 if self.exact else self.k_)
+        if self.exact:
+            offsets = known.rows - rows[:, None]
+        else:
+            offsets = known.rows[others(distances, places)]
+            offsets -= rows[:, None]
+        scores = -np.log(angle_variance(offsets))
+        heaped = (distances[:, 0] == 0) & (known.counts[places[:, 0]] > self.k_)
+        return np.where(heaped, np.minimum(scores, self.lowest_), scores)
+
+    def _threshold(self, scores: np.ndarray) -> float:
+        # The factor goes as length to the power -4. Heaps of copies count as at no distance.
+        lengths = np.where(scores > self.lowest_, np.exp(scores / 4), 0)
+        return 4 * np.log(max(distance_fence(lengths), np.exp(self.lowest_ / 4))) + 1e-9
+
+
+def angle_variance(offsets: np.ndarray) -> np.ndarray:
+    """The variance of <a, b> / (|a|² |b|²) over pairs, for offsets of shape (points, m, columns).
+
+    With u = a / |a|² the term is <u, v>. Its sum and its sum of squares over all pairs follow from
+    two small matrix products, so the m² pairs are never listed.
+    """
+    squares = np.einsum("ijk,ijk->ij", offsets, offsets)
+    present = squares > 0
+    weights = np.divide(1, squares, out=np.zeros_like(squares), where=present)  # this is |u|²
+    u = offsets * weights[:, :, None]
+
+    # The pairs with the nearest row are summed directly: its |u|⁴ could swamp the sums below.
+    each, nearest = np.arange(len(u)), weights.argmax(axis=1)
+    first = u[each, nearest]
+    u[each, nearest] = weights[each, nearest] = 0
+    with_first = (u @ first[:, :, None])[:, :, 0]
+
+    turned = u.transpose(0, 2, 1)
+    products = u @ turned if u.shape[1] < u.shape[2] else turned @ u  # equal sums of squares
+    total = ((np.einsum("ijk->ik", u) ** 2).sum(axis=1) - weights.sum(axis=1)) / 2
+    total_of_squares = (np.einsum("ijk,ijk->i", products, products) - (weights**2).sum(axis=1)) / 2
+
+    m = present.sum(axis=1)
+    pairs = m * (m - 1) / 2
+    mean = (total + with_first.sum(axis=1)) / pairs
+    mean_square = (total_of_squares + (with_first**2).sum(axis=1)) / pairs
+    rounding = 1e-15 * (weights**2).max(axis=1) + np.finfo(float).tiny
+    return np.maximum(mean_square - mean**2, rounding)
+
+
+def angle_spectrum(X: Table, point: ArrayLike) -> pd.DataFrame:
+    """Every pair of rows of `X` as seen from `point`: the `angle` in degrees, and `weighted`.
+
+    `weighted` is <a, b> / (|a|² |b|²), whose variance is the angle-based outlier factor.
+    Columns are used as they are, so scale them first if their units differ.
+    """
+    rows, origin = numbers(X, min_rows=2), numbers(np.reshape(np.asarray(point), (1, -1)))
+    if origin.shape[1] != rows.shape[1]:
+        raise ValueError(f"The point has {origin.size} values for {rows.shape[1]} columns.")
+    if len(rows) > MOST_SPECTRUM_ROWS:
+        raise ValueError(
+            f"A spectrum lists every pair of rows, so the limit is {MOST_SPECTRUM_ROWS:,} rows, "
+            f"and this table has {len(rows):,}. Pass a sample of them."
+        )
+    offsets = (rows - origin)[(rows != origin).any(axis=1)]
+    lengths = np.linalg.norm(offsets, axis=1)
+    a, b = np.triu_indices(len(offsets), 1)
+    both = lengths[a] * lengths[b]
+    cosines = ((offsets @ offsets.T)[a, b] / both).clip(-1, 1)
+    return pd.DataFrame({"angle": np.degrees(np.arccos(cosines)), "weighted": cosines / both})

@@ -1,0 +1,162 @@
+"""The interface that every detector of outlying rows shares."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, OutlierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.tables import Table, column_names, labelled_like, numbers
+from annlab.progress import progress
+
+# No value counts as more than this many spreads from the centre, so that a fill value such as
+# 1e36 is flagged without overflowing when it is squared.
+FARTHEST = 1e12
+
+
+class Detector(OutlierMixin, BaseEstimator):
+    """A method that learns what ordinary rows look like, and flags the others.
+
+    `outlier_score` is higher for a more outlying row, whatever the method, and `flag` says whether
+    that score is above `threshold_`. scikit-learn's `score_samples`, `decision_function` and
+    `predict` keep scikit-learn's signs: lower, negative and -1 mean outlying.
+
+    Columns are first put on one scale, which a few wild values do not stretch. Where a detector
+    has the setting `scale`, pass `scale=False` to measure in the columns' own units.
+
+    By default the threshold flags at most about 1% of clean, normal data. It assumes that fewer
+    than a tenth of the rows are outliers. Pass `contamination=0.05` to flag the top 5% of the
+    training rows instead, whether or not anything is wrong with them.
+
+    Attributes
+    ----------
+    scores_, flags_ : Series or array
+        The score and the flag of each training row.
+    threshold_ : float
+        The score above which a row is flagged.
+    """
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        """Learn from the rows of `X`. There is no target, so `y` is ignored."""
+        share = getattr(self, "contamination", None)
+        if share is not None and not 0 < share <= 0.5:
+            raise ValueError(f"contamination is a share above 0 and up to 0.5, but is {share!r}.")
+        values = numbers(X, self, min_rows=4)
+        self.centre_, self.spread_ = self._centre_and_spread(values)
+        scores = self._learn(self._standardise(values))
+        limit = self._threshold(scores) if share is None else np.quantile(scores, 1 - share)
+        self.threshold_, self.offset_ = float(limit), -float(limit)
+        self.scores_ = labelled_like(X, scores)
+        self.flags_ = self.scores_ > self.threshold_
+        return self
+
+    def outlier_score(self, X: Table) -> Any:
+        """How outlying each row is: the higher, the more so."""
+        return labelled_like(X, self._score(self._standardised_new(X)))
+
+    def flag(self, X: Table) -> Any:
+        """True for each row whose score is above the threshold."""
+        return self.outlier_score(X) > self.threshold_
+
+    def score_samples(self, X: Table) -> np.ndarray:
+        """scikit-learn's score: lower for a more outlying row."""
+        return -np.asarray(self.outlier_score(X))
+
+    def decision_function(self, X: Table) -> np.ndarray:
+        """scikit-learn's margin: negative for a flagged row."""
+        return self.score_samples(X) - self.offset_
+
+    def predict(self, X: Table) -> np.ndarray:
+        """scikit-learn's verdict: -1 for a flagged row and +1 for the others."""
+        return np.where(self.flag(X), -1, 1)
+
+    def fit_predict(self, X: Table, y: object = None) -> np.ndarray:
+        """`fit`, then `predict` the same rows without scoring them a second time."""
+        return np.where(self.fit(X).flags_, -1, 1)
+
+    def _learn(self, rows: np.ndarray) -> np.ndarray:
+        """Learn from standardised training rows, and return their scores."""
+        raise NotImplementedError
+
+    def _score(self, rows: np.ndarray) -> np.ndarray:
+        """The scores of standardised rows."""
+        raise NotImplementedError
+
+    def _threshold(self, scores: np.ndarray) -> float:
+        """The default threshold, given the scores of the training rows."""
+        raise NotImplementedError
+
+    def _centre_and_spread(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        low, centre, high = np.quantile(values, [0.1, 0.5, 0.9], axis=0, method="nearest")
+        if not getattr(self, "scale", True):
+            return centre, np.ones_like(centre)
+        # The middle 80% of a normal distribution is 2.563 standard deviations wide.
+        spread = (high - low) / 2.563
+        tied = (low == centre) | (high == centre)  # mostly one value, like hourly rainfall
+        spread[tied] = values[:, tied].std(axis=0)
+        return centre, above_rounding(spread, centre)
+
+    def _standardise(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            rows = (values - self.centre_) / self.spread_
+        return rows.clip(-FARTHEST, FARTHEST, out=rows) if getattr(self, "scale", True) else rows
+
+    def _standardised_new(self, X: Table) -> np.ndarray:
+        check_is_fitted(self, "threshold_")
+        return self._standardise(numbers(X, self, reset=False))
+
+    def _names(self) -> list:
+        unnamed = column_names(np.empty((0, self.n_features_in_)))
+        return list(getattr(self, "feature_names_in_", unnamed))
+
+
+def fence(scores: np.ndarray, steps: float) -> float:
+    """The median score plus so many steps, a step being the way from there to the 90th percentile.
+
+    Scores have a long upper tail, so the step is measured on that side alone.
+    """
+    middle, high, highest = np.quantile(scores, [0.5, 0.9, 0.99], method="lower")
+    if high == middle:  # most rows are copies of a few, and there is no step to measure
+        return float(highest)
+    return float(middle + steps * (high - middle))
+
+
+def cautious_fence(scores: np.ndarray, inner: float, outer: float) -> float:
+    """A default threshold, for scores whose distribution has no formula.
+
+    Whatever lies past the fence at `outer` steps is flagged. Between that and the `inner` fence,
+    where the tail of clean data may reach, only the top 1% of the rows are.
+    """
+    widen = 1 + 10 / len(scores)  # few rows give an uncertain step
+    top = np.quantile(scores, 0.99, method="lower")
+    return float(np.clip(top, fence(scores, widen * inner), fence(scores, widen * outer)))
+
+
+def above_rounding(spread: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Give a constant column a tiny spread: it then adds nothing, until a new row differs in it."""
+    least = 1e-11 * np.abs(centre)
+    return np.where(np.maximum(spread, least) > 0, np.maximum(spread, least), 1e-11)
+
+
+def in_blocks(
+    score: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, size: int, label: str
+) -> np.ndarray:
+    """Apply `score` to so many rows at a time, which bounds memory and lets progress show."""
+    size = max(size, 1)
+    starts = range(0, len(rows), size)
+    steps = progress(starts, label) if len(starts) > 1 else starts
+    return np.concatenate([score(rows[start : start + size]) for start in steps])
+
+
+def require_count(name: str, value: Any, least: int = 1) -> None:
+    """Refuse a setting that is not a whole number of at least `least`."""
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, but is {value!r}.")
+
+
+def require_chance(alpha: float) -> None:
+    """Refuse a rate of false alarms that is not a small probability."""
+    if not 0 < alpha <= 0.5:
+        raise ValueError(f"alpha is a chance above 0 and up to 0.5, such as 0.05, not {alpha!r}.")

@@ -1,0 +1,318 @@
+"""Tests and rules for the outliers in a single column of measurements.
+
+Grubbs's, Dixon's and the generalised ESD test assume that the other values are independent and
+normal. On a skewed column they flag the long tail, so transform it first (chapter 06).
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import optimize, special, stats
+
+from annlab.data.tables import numbers
+from annlab.prepare.outliers.detector import require_chance, require_count
+from annlab.progress import progress
+
+SIDES = {"both": 2, "high": 1, "low": 1}
+MOST_DIXON_VALUES = 30
+MOST_LEAVES = 1000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Verdict:
+    """What a test or rule made of one column.
+
+    Attributes
+    ----------
+    values, flags : Series
+        The column, and True for each outlier in it.
+    statistic, critical : float
+        An outlier is declared when the first exceeds the second.
+    p_value : float or None
+        For Grubbs's and Dixon's tests.
+    limits : (float, float) or None
+        For the box-plot and median/MAD rules: the lowest and highest value that passes.
+    steps : DataFrame or None
+        For the generalised ESD test: the value, statistic and critical value at each step.
+    """
+
+    method: str
+    values: pd.Series
+    flags: pd.Series
+    statistic: float
+    critical: float
+    p_value: float | None = None
+    limits: tuple[float, float] | None = None
+    steps: pd.DataFrame | None = None
+
+    @property
+    def outliers(self) -> pd.Series:
+        """The flagged values, with their row labels."""
+        return self.values[self.flags.to_numpy()]
+
+    def __repr__(self) -> str:
+        found = self.outliers
+        listed = ", ".join(f"{value:g}" for value in found.iloc[:8]) + ", ..." * (len(found) > 8)
+        count = f"{len(found)} outlier{'s' * (len(found) != 1)} among {len(self.values)} values"
+        evidence = f"statistic {self.statistic:.3f}, critical value {self.critical:.3f}"
+        if self.limits is not None:
+            evidence = "values from {:.4g} to {:.4g} pass".format(*self.limits)
+        if self.p_value is not None:
+            evidence += ", p < 0.0001" if self.p_value < 1e-4 else f", p = {self.p_value:.2g}"
+        return f"{self.method}: {count}{f' ({listed})' if listed else ''}\n{evidence}"
+
+
+def grubbs(x: ArrayLike, alpha: float = 0.05, side: str = "both") -> Verdict:
+    """Test the one value farthest from the mean: G = |x - mean| / s, where s divides by n - 1.
+
+    `side` is "both", "high" or "low"; choose it before you look at the data.
+
+    Examples
+    --------
+    >>> grubbs([5.1, 4.9, 5.0, 5.2, 4.8, 9.7]).outliers.tolist()
+    [9.7]
+    """
+    column = _varying(x)
+    values, n = _unit_range(column), len(column)
+    critical = grubbs_critical(n, alpha, side)
+    z = (values - values.mean()) / values.std(ddof=1)
+    z = {"both": np.abs(z), "high": z, "low": -z}[side]
+    g = float(z.max())
+    t = np.sqrt(n * (n - 2) * g**2 / max((n - 1) ** 2 - n * g**2, 1e-300))
+    p_value = min(1.0, float(SIDES[side] * n * stats.t.sf(t, n - 2)))
+    flags = _flags(column, np.flatnonzero((z == g) & (g > critical)))
+    return Verdict("Grubbs's test", column, flags, g, float(critical), p_value)
+
+
+def grubbs_critical(n: ArrayLike, alpha: float = 0.05, side: str = "both") -> np.ndarray:
+    """The value that G exceeds with chance `alpha` among n normal values."""
+    n = np.asarray(n)
+    if (n < 3).any():
+        raise ValueError(f"Grubbs's test needs at least 3 values, but n is {n.min()}.")
+    t = special.stdtrit(n - 2, _tail(alpha, side) / n)
+    return (n - 1) / np.sqrt(n) * np.sqrt(t**2 / (n - 2 + t**2))
+
+
+def generalized_esd(x: ArrayLike, max_outliers: int | None = None, alpha: float = 0.05) -> Verdict:
+    """Rosner's test for up to `max_outliers` outliers, which cannot mask one another.
+
+    Grubbs's statistic is computed, the farthest value is set aside, and so on. Every value up to
+    the *last* significant step is an outlier. `max_outliers` is by default a fifth of the values,
+    and at most 10. Below about 20 values, the test rejects somewhat more often than `alpha`.
+    """
+    column = _varying(x)
+    n = len(column)
+    most = max(1, min(10, n // 5)) if max_outliers is None else max_outliers
+    require_count("max_outliers", most)
+    if most >= n / 2:
+        raise ValueError(f"max_outliers is {most}, but must be under half of the {n} values.")
+    order = np.argsort(column.to_numpy(), kind="stable")
+    ranked, low, high = column.to_numpy()[order], 0, n - 1
+    places, statistics = [], []
+    for _ in progress(range(most), "Generalised ESD"):
+        if ranked[low] == ranked[high]:
+            break
+        rest = _unit_range(ranked[low : high + 1])
+        mean = rest.mean()
+        statistics.append(max(mean, 1 - mean) / rest.std(ddof=1))
+        places.append(order[low] if mean > 0.5 else order[high])
+        low, high = (low + 1, high) if mean > 0.5 else (low, high - 1)
+    critical = grubbs_critical(n - np.arange(len(places)), alpha)
+    count = int(np.max(np.flatnonzero(statistics > critical) + 1, initial=0))
+    steps = pd.DataFrame(
+        {"value": column.to_numpy()[places], "statistic": statistics, "critical": critical},
+        index=pd.RangeIndex(1, len(places) + 1, name="step"),
+    )
+    deciding = max(count - 1, 0)
+    evidence = float(statistics[deciding]), float(critical[deciding])
+    flags = _flags(column, np.array(places[:count], dtype=int))
+    return Verdict("Generalised ESD test", column, flags, *evidence, steps=steps)
+
+
+def dixon(x: ArrayLike, alpha: float = 0.05, side: str = "both") -> Verdict:
+    """Test the end value of 3 to 30 replicates: Q = gap to its neighbour / range (the ratio r10).
+
+    `side` is "both", "high" or "low"; choose it before you look at the data.
+    """
+    column = _varying(x)
+    values, n = _unit_range(column), len(column)
+    if n > MOST_DIXON_VALUES:
+        raise ValueError(
+            f"Dixon's test is for 3 to {MOST_DIXON_VALUES} values, and {_called(column.name)} "
+            f"has {n}. Use grubbs or generalized_esd instead."
+        )
+    critical = dixon_critical(n, alpha, side)
+    order = np.argsort(values)
+    gaps = {"low": values[order[1]], "high": 1 - values[order[-2]]}
+    end = max(gaps, key=lambda end: gaps[end]) if side == "both" else side
+    q = float(gaps[end])
+    flags = _flags(column, order[[0 if end == "low" else -1]] if q > critical else order[:0])
+    p_value = min(1.0, SIDES[side] * _dixon_tail(q, n))
+    return Verdict("Dixon's Q test", column, flags, q, critical, p_value)
+
+
+@lru_cache(maxsize=256)
+def dixon_critical(n: int, alpha: float = 0.05, side: str = "both") -> float:
+    """The value that Q exceeds with chance `alpha`, by integration: printed tables are rounded."""
+    if not 3 <= n <= MOST_DIXON_VALUES:
+        raise ValueError(f"Dixon's test is for 3 to {MOST_DIXON_VALUES} values, but n is {n}.")
+    tail = _tail(alpha, side)
+    return optimize.brentq(lambda q: _dixon_tail(q, n) - tail, 0, 1, xtol=1e-8)
+
+
+def median_mad(x: ArrayLike, cutoff: float = 3.5) -> Verdict:
+    """Flag each value whose robust z-score, |x - median| / (1.4826 MAD), is above `cutoff`."""
+    column = _varying(x)
+    (centre,), (spread,) = median_and_mad(column.to_numpy()[:, None], [column.name])
+    return _outside("Median/MAD rule", column, centre, centre, spread, cutoff)
+
+
+def box_plot_rule(x: ArrayLike, whisker: float = 1.5) -> Verdict:
+    """Flag each value more than `whisker` interquartile ranges beyond the nearer quartile."""
+    column = _varying(x)
+    low, high = np.quantile(column, [0.25, 0.75])
+    if low == high:
+        raise _mostly_one_value(column.name, low, "interquartile range")
+    return _outside("Box-plot rule", column, low, high, high - low, whisker)
+
+
+def median_and_mad(values: np.ndarray, names: list) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's median, and its MAD scaled to match the standard deviation of normal data."""
+    centre = np.median(values, axis=0)
+    deviations = np.abs(values - centre)
+    spread = np.median(deviations, axis=0) / stats.norm.ppf(0.75)
+    for column in np.flatnonzero((spread == 0) & deviations.any(axis=0)):
+        raise _mostly_one_value(names[column], centre[column], "MAD")
+    return centre, spread
+
+
+def stem_and_leaf(x: ArrayLike, leaf: float | None = None) -> str:
+    """A histogram made of the values' own digits, to `print`. A run of empty stems is shortened.
+
+    `leaf` is the power of ten that the last digit stands for. The limit is 1,000 values.
+
+    Examples
+    --------
+    >>> print(stem_and_leaf([12, 15, 21, 23, 23, 48], leaf=1))
+    1 | 25
+    2 | 133
+    3 |
+    4 | 8
+    key: 1 | 2 means 12
+    """
+    values = np.sort(one_column(x, min_rows=1).to_numpy())
+    if len(values) > MOST_LEAVES:
+        raise ValueError(
+            f"A stem-and-leaf display prints every value, so the limit is {MOST_LEAVES:,} and "
+            f"there are {len(values):,}. Draw a histogram instead."
+        )
+    if leaf is None:
+        low, high = np.quantile(values, [0.1, 0.9], method="nearest")
+        width = (high - low) or np.ptp(values) or abs(high) or 1
+        leaf = 10.0 ** np.floor(np.log10(width / 15))
+    if not leaf > 0 or not np.isclose(np.log10(leaf), round(np.log10(leaf))):
+        raise ValueError(f"leaf must be a power of ten, such as 0.1, 1 or 10, but is {leaf!r}.")
+    digits = [round(value / leaf) for value in values]
+    lines: dict[int, str] = {}
+    for number in digits:  # below zero the stems run -0, -1, ..., kept here as -1, -2, ...
+        stem = number // 10 if number >= 0 else -(-number // 10) - 1
+        lines[stem] = lines.get(stem, "") + str(abs(number) % 10)
+    shown: list[tuple[str, str]] = []
+    previous = min(lines)
+    for stem, leaves in lines.items():
+        empty = range(previous + 1, stem)
+        shown += [(":", "")] if stem - previous > 4 else [(_stem(each), "") for each in empty]
+        shown.append((_stem(stem), leaves))
+        previous = stem
+    margin = max(len(stem) for stem, _ in shown)
+    key = f"key: {shown[0][0]} | {shown[0][1][0]} means {digits[0] * leaf:.12g}"
+    return "\n".join([*(f"{stem:>{margin}} | {leaves}".rstrip() for stem, leaves in shown), key])
+
+
+def one_column(x: ArrayLike, min_rows: int = 3) -> pd.Series:
+    """`x` as a Series of finite numbers, with its name and row labels if it has them."""
+    if np.ndim(x) not in (1, 2) or np.shape(x)[1:] not in ((), (1,)):
+        raise ValueError(
+            f"Expected one column of values, but the shape is {np.shape(x)}. "
+            "Pick a column, or use a detector such as KNNDistance for whole rows."
+        )
+    table = x if isinstance(x, pd.DataFrame) else pd.DataFrame(x)
+    if not isinstance(x, pd.DataFrame) and getattr(x, "name", None) is None:
+        table.columns = ["x"]
+    name = table.columns[0]
+    if len(table) < min_rows:
+        raise ValueError(
+            f"At least {min_rows} values are needed; {_called(name)} has {len(table)}."
+        )
+    return pd.Series(numbers(table)[:, 0], index=table.index, name=name)
+
+
+def _varying(x: ArrayLike) -> pd.Series:
+    column = one_column(x)
+    low, high = column.min(), column.max()
+    if high - low <= 1e-14 * abs(high):
+        raise ValueError(f"Column {column.name!r} is constant ({high:g}): no value can stand out.")
+    return column
+
+
+def _unit_range(x: ArrayLike) -> np.ndarray:
+    """The values from 0 to 1. No test changes, and no square overflows."""
+    values = np.asarray(x)
+    return (values - values.min()) / np.ptp(values)
+
+
+def _tail(alpha: float, side: str) -> float:
+    require_chance(alpha)
+    if side not in SIDES:
+        raise ValueError(f"side must be 'both', 'high' or 'low', but is {side!r}.")
+    return alpha / SIDES[side]
+
+
+@lru_cache(maxsize=1)
+def _dixon_grid() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Gauss-Legendre nodes for the least value and the range, weighted by both ends' densities."""
+    nodes, weights = special.roots_legendre(64)
+    least, width = 6 * nodes[:, None] - 1, 6 * (nodes + 1)
+    density = stats.norm.pdf(least) * stats.norm.pdf(least + width)
+    return least, width, 36 * np.outer(weights, weights) * density
+
+
+def _dixon_tail(q: float, n: int) -> float:
+    """P(Q > q) at one end: the n - 2 inner values all lie in the first 1 - q of the range."""
+    least, width, weights = _dixon_grid()
+    inner = special.ndtr(least + (1 - q) * width) - special.ndtr(least)
+    return float(n * (n - 1) * (weights * inner ** (n - 2)).sum())
+
+
+def _outside(
+    method: str, column: pd.Series, low: float, high: float, unit: float, cutoff: float
+) -> Verdict:
+    if not cutoff > 0:
+        raise ValueError(f"The {method} needs a cut-off above 0, but it is {cutoff!r}.")
+    beyond = np.maximum(low - column, column - high) / unit
+    limits = float(low - cutoff * unit), float(high + cutoff * unit)
+    return Verdict(method, column, beyond > cutoff, float(beyond.max()), cutoff, limits=limits)
+
+
+def _flags(column: pd.Series, places: np.ndarray) -> pd.Series:
+    flags = np.zeros(len(column), dtype=bool)
+    flags[places] = True
+    return pd.Series(flags, index=column.index, name=column.name)
+
+
+def _mostly_one_value(name: object, value: float, measure: str) -> ValueError:
+    return ValueError(
+        f"Column {name!r} is {value:g} in at least half of the rows, so its {measure} is 0 and "
+        "every other value would be flagged. Test the other values on their own, or leave it out."
+    )
+
+
+def _called(name: object) -> str:
+    return f"column {name!r}"
+
+
+def _stem(stem: int) -> str:
+    return str(stem) if stem >= 0 else f"-{-stem - 1}"

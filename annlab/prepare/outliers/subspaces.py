@@ -1,0 +1,83 @@
+"""Looking for outliers in a few columns at a time, where the other columns cannot drown them."""
+
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+
+from annlab.data.tables import Table
+from annlab.prepare.outliers.detector import Detector, cautious_fence, require_count
+from annlab.prepare.outliers.proximity import KNNDistance
+from annlab.progress import progress
+
+MOST_SUBSPACES = 5000
+MOST_SEARCHES = 10_000_000  # rows times subspaces
+
+
+class Subspaces(Detector):
+    """The score is a row's k-NN distance in the few columns where it stands out most.
+
+    Every choice of `size` columns is tried. In each, distances are divided by the 90th percentile
+    of the training rows' distances, so that tight and loose subspaces can be compared.
+
+    Parameters
+    ----------
+    size : int
+        The number of columns in a subspace. The limit is 5,000 subspaces (all the pairs of 100
+        columns), and 10 million for rows times subspaces.
+    k : int, optional
+        As in `KNNDistance`.
+    contamination
+        See `Detector`.
+    """
+
+    def __init__(
+        self, size: int = 2, k: int | None = None, *, contamination: float | None = None
+    ) -> None:
+        self.size = size
+        self.k = k
+        self.contamination = contamination
+
+    def explain(self, X: Table) -> pd.DataFrame:
+        """For each row, the `columns` in which it stands out most, and its `score` there."""
+        scores, names = self._in_each(self._standardised_new(X)), self._names()
+        columns = [tuple(names[c] for c in self.subspaces_[best]) for best in scores.argmax(axis=0)]
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return pd.DataFrame({"columns": columns, "score": scores.max(axis=0)}, index=index)
+
+    def _learn(self, rows: np.ndarray) -> np.ndarray:
+        require_count("size", self.size)
+        size = min(self.size, rows.shape[1])
+        count = comb(rows.shape[1], size)
+        if count > MOST_SUBSPACES or count * len(rows) > MOST_SEARCHES:
+            raise ValueError(
+                f"There are {count:,} ways to choose {size} of {rows.shape[1]} columns, each with "
+                f"{len(rows):,} rows. The limit is {MOST_SUBSPACES:,} ways, and {MOST_SEARCHES:,} "
+                "for ways times rows. Choose fewer columns, or use IsolationForest."
+            )
+        varies = np.ptp(rows, axis=0) > 0
+        if not varies.any():
+            raise ValueError("Every column is constant, so no row stands out in any of them.")
+        choices = map(list, combinations(range(rows.shape[1]), size))
+        self.subspaces_ = [columns for columns in choices if varies[columns].any()]
+        self.detectors_ = [
+            KNNDistance(self.k, scale=False).fit(rows[:, columns])
+            for columns in progress(self.subspaces_, "Searching subspaces")
+        ]
+        distances = np.array([detector.scores_ for detector in self.detectors_])
+        # Counts and rounded values repeat, which would make every other value look remote.
+        usual = np.quantile(distances, 0.9, axis=1, keepdims=True)
+        self.usual_ = np.maximum(usual, np.median(usual[usual > 0]) / 4 if usual.any() else 1.0)
+        return (distances / self.usual_).max(axis=0)
+
+    def _in_each(self, rows: np.ndarray) -> np.ndarray:
+        steps = progress(self.subspaces_, "Searching subspaces")
+        pairs = zip(steps, self.detectors_, strict=True)
+        return np.array([one.outlier_score(rows[:, where]) for where, one in pairs]) / self.usual_
+
+    def _score(self, rows: np.ndarray) -> np.ndarray:
+        return self._in_each(rows).max(axis=0)
+
+    def _threshold(self, scores: np.ndarray) -> float:
+        return cautious_fence(scores, 3.5, 7.5)
