@@ -139,21 +139,21 @@ class Domain(BaseEstimator):
         _require_share(self.coverage, "coverage")
         values = numbers(X, self, min_rows=2)
         self.low_, self.high_ = values.min(axis=0), values.max(axis=0)
-        self.mean_ = values.mean(axis=0)
-        self.scale_ = np.where(self.high_ > self.low_, values.std(axis=0), 1.0)
         # A repeated row would be its own neighbour, and shrink the limit towards zero.
         distinct = values[~pd.DataFrame(values).duplicated().to_numpy()]
         if len(distinct) < 2:
             raise ValueError("A domain needs at least 2 distinct rows, but all rows are the same.")
+        self.mean_ = distinct.mean(axis=0)
+        self.scale_ = np.where(self.high_ > self.low_, distinct.std(axis=0), 1.0)
         kept = _sample(distinct, self.max_rows, self.random_state)
         self.reference_ = (kept - self.mean_) / self.scale_
-        # The scales were fitted to these very rows, so new rows lie a little further out. In a
-        # wide table, where all distances are alike, that little would flag a quarter of them.
-        fresh = math.sqrt((len(distinct) - 1) / max(len(distinct) - 3, 1))
-        self.distance_limit_ = fresh * self._limit(self._distances(None))
-        second = np.partition(distinct, (1, len(distinct) - 2), axis=0)
-        left_out = self._overshoot(distinct, second[1], second[-2])
-        self.overshoot_limit_ = float(np.clip(self._limit(left_out), 0.1, 0.9))
+        self.distance_limit_ = self._limit(self._left_out_distances(len(distinct)))
+        # Only a column's two extreme rows overshoot the range of the other rows.
+        ordered = np.partition(distinct, (1, len(distinct) - 2), axis=0)
+        beyond = np.maximum(ordered[1] - distinct, distinct - ordered[-2]).clip(0)
+        others = self.high_ - self.low_ - beyond
+        left_out = np.divide(beyond, others, out=np.zeros_like(beyond), where=others > 0)
+        self.overshoot_limit_ = max(self._limit(left_out.max(axis=1)), 0.1)
         return self
 
     def remoteness(self, X: Table) -> Any:
@@ -161,15 +161,15 @@ class Domain(BaseEstimator):
         check_is_fitted(self)
         values = numbers(X, self, reset=False)
         far = self._distances((values - self.mean_) / self.scale_) / self.distance_limit_
-        beyond = self._overshoot(values, self.low_, self.high_) / self.overshoot_limit_
+        beyond = self._overshoot(values) / self.overshoot_limit_
         return labelled_like(X, np.maximum(far, beyond))
 
     def contains(self, X: Table) -> Any:
         """Whether each row lies inside the domain."""
         return self.remoteness(X) <= 1 + 1e-6  # rows on a regular grid sit exactly at the edge
 
-    def _distances(self, rows: np.ndarray | None) -> np.ndarray:
-        """Mean distance to the nearest kept rows; for None, from each kept row to the others."""
+    def _distances(self, rows: np.ndarray) -> np.ndarray:
+        """Each row's mean distance to its nearest kept rows."""
         count, columns = self.reference_.shape
         search = NearestNeighbors(
             n_neighbors=min(self.neighbours, count - 1),
@@ -177,11 +177,25 @@ class Domain(BaseEstimator):
         )
         return search.fit(self.reference_).kneighbors(rows)[0].mean(axis=1)
 
-    def _overshoot(self, values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    def _left_out_distances(self, n: int) -> np.ndarray:
+        """The same for each kept row, as if neither the neighbours nor the scales had seen it.
+
+        An extreme value widens its own column's scale. In a wide, skewed table that would make
+        every training row look closer than a new row does.
+        """
+        z = self.reference_
+        variance = np.minimum(1, (1 - z**2 / (n - 1)) * n / (n - 1))  # of the other n - 1 rows
+        weight = 1 / np.where(variance > 1e-9, variance, 1)
+        squared = (weight * z**2).sum(axis=1)[:, None] - 2 * (weight * z) @ z.T + weight @ z.T**2
+        np.fill_diagonal(squared, np.inf)
+        k = min(self.neighbours, len(z) - 1)
+        return np.sqrt(np.partition(squared, k - 1, axis=1)[:, :k].clip(1e-12)).mean(axis=1)
+
+    def _overshoot(self, values: np.ndarray) -> np.ndarray:
         # A column that never varied says nothing of other values: any real change is outside.
         least = 1e-6 * np.abs(self.mean_) + 1e-30
         span = np.where(self.high_ > self.low_, self.high_ - self.low_, least)
-        return (np.maximum(low - values, values - high) / span).max(axis=1)
+        return (np.maximum(self.low_ - values, values - self.high_) / span).max(axis=1)
 
     def _limit(self, scores: np.ndarray) -> float:
         return float(np.quantile(scores, self.coverage, method="higher"))

@@ -70,11 +70,18 @@ def test_ensemble_spread():
     assert uncertainty.ensemble_spread(members, [[0], [1]]) == pytest.approx([1, 1])
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(500, 2), (5000, 10), (60, 500)])
+@pytest.mark.parametrize(("rows", "columns"), [(500, 2), (5000, 10)])
 def test_domain_holds_new_rows_of_the_same_population(rng, rows, columns):
     domain = Domain().fit(np.tile(rng.normal(size=(rows, columns)), (6, 1)))
     assert len(domain.reference_) == min(rows, 2000)
     assert domain.contains(rng.normal(size=(1000, columns))).mean() > 0.94
+
+
+@pytest.mark.parametrize("shape", ["normal", "lognormal"])
+def test_domain_holds_new_rows_of_a_wide_table(rng, shape):
+    draw = getattr(rng, shape)
+    shares = [Domain().fit(draw(size=(60, 500))).contains(draw(size=(100, 500))) for _ in range(20)]
+    assert np.mean(shares) > 0.94
 
 
 def test_domain_excludes_an_unseen_combination_of_ordinary_values(rng):
