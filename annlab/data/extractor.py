@@ -12,6 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 from annlab.data.tables import Table, labelled_like, numbers
 
 
+class TooMany(ValueError):
+    """More components, features or levels were asked for than the data can give."""
+
+
 class Extractor(TransformerMixin, BaseEstimator):
     """A transformer that replaces a table's columns by `n_components_` new features.
 
@@ -72,5 +76,5 @@ def whole_number(name: str, value: Any, most: int | None = None, because: str = 
     if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
         raise ValueError(f"{name} must be a whole number of at least 1, but is {value!r}.")
     if most is not None and int(value) > most:
-        raise ValueError(f"{name}={value} is too many: {because}. The most is {most}.")
+        raise TooMany(f"{name}={value} is too many: {because}. The most is {most}.")
     return int(value)
