@@ -107,5 +107,7 @@ def _watcher(ready_made: Sequence[str], report: dict[str, Any]) -> Callable:
 
 
 def _is_reference(frame: FrameType) -> bool:
+    if frame.f_back and frame.f_back.f_globals is frame.f_globals:
+        return False  # a known mistake may build on the reference
     references = (getattr(e, "reference", None) for e in frame.f_globals.get("EXERCISES", ()))
     return any(getattr(reference, "__code__", None) is frame.f_code for reference in references)

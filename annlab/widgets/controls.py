@@ -25,7 +25,7 @@ class Control:
             value=self.start,
             description=self.label,
             style={"description_width": f"{width + 1}ch"},
-            layout={"width": f"calc({width}ch + 250px)", "max_width": "98%"},
+            layout={"width": f"calc({width}ch + 270px)", "max_width": "98%"},
             **self.options,
         )
         if widget.has_trait("continuous_update"):

@@ -177,7 +177,9 @@ def _rounded(value: object) -> str:
     number = float(value)
     if number != number:
         return "undefined"
-    return f"{number:,.0f}" if 999.5 <= abs(number) < 1e9 else f"{number:.3g}"
+    if number.is_integer() and abs(number) < 1e9:
+        return f"{number:,.0f}"
+    return f"{number:,.0f}" if 999.5 <= abs(number) < 1e9 else f"{number:#.3g}".rstrip(".")
 
 
 def _line(values: dict) -> str:
