@@ -88,14 +88,14 @@ def reliability(
     probability: ArrayLike,
     positive: Any = None,
     bins: int = 10,
-    color: str = style.BLUE,
+    colour: str = style.BLUE,
 ) -> None:
     """The calibration plot: honest probabilities follow the diagonal. Big dots hold more rows."""
     is_positive, p, positive = scored(observed, probability, positive)
     table, name = calibration.reliability(is_positive, p, bins=bins), style.plain(positive)
     ax.plot([0, 1], [0, 1], ":", color=style.GREY)
-    ax.plot(table["predicted"], table["observed"], color=color, linewidth=1)
-    ax.scatter(table["predicted"], table["observed"], 8 + 250 * table["rows"] / len(p), color=color)
+    ax.plot(table["predicted"], table["observed"], color=colour, linewidth=1)
+    ax.scatter(table["predicted"], table["observed"], 8 + 250 * table["rows"] / len(p), color=colour)
     ax.set(xlim=UNIT, ylim=UNIT, xlabel=f"Predicted probability of {name}")
     ax.set(
         ylabel=f"Share that are {name}",
@@ -134,8 +134,8 @@ def _cells(ax: Axes, matrix: np.ndarray, classes: list, words: np.ndarray) -> No
     if len(classes) <= MOST_CLASSES_NUMBERED:
         size = 10 if len(classes) <= 6 else 8
         for row, column in np.argwhere(words != ""):
-            color = "white" if share[row, column] > 0.6 else style.INK
-            ax.text(column, row, words[row, column], ha="center", va="center", c=color, size=size)
+            colour = "white" if share[row, column] > 0.6 else style.INK
+            ax.text(column, row, words[row, column], ha="center", va="center", c=colour, size=size)
     if len(classes) <= MOST_CLASSES_NAMED:
         names = [str(label) for label in classes]
         names = [style.plain(name if len(name) <= 20 else name[:19] + "…") for name in names]

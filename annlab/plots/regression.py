@@ -20,7 +20,7 @@ def predicted_against_observed(
     predicted: ArrayLike,
     label: str | None = None,
     *,
-    color: str = style.BLUE,
+    colour: str = style.BLUE,
     limits: Limits = None,
 ) -> None:
     """The regression plot: perfect predictions lie on the diagonal.
@@ -36,7 +36,7 @@ def predicted_against_observed(
         limits = (y.min() - margin * steps[0], y.max() + margin * steps[1])
     name = _name(label, observed, "value")
     ax.plot(limits, limits, color=style.GREY, linewidth=1)
-    _dots(ax, y, estimate, color)
+    _dots(ax, y, estimate, colour)
     ax.set(xlim=limits, ylim=limits, xlabel=f"Observed {name}", ylabel=f"Predicted {name}")
     ax.set_title(f"R² {regression.r2(y, estimate):.2f}, RMSE {regression.rmse(y, estimate):.3g}")
 
@@ -109,9 +109,9 @@ def autocorrelation(ax: Axes, residual: ArrayLike, lags: int = 24) -> None:
     ax.set(xlabel="Lag (rows)", ylabel="Autocorrelation", ylim=(-1, 1), xlim=(0, lags + 1))
 
 
-def _dots(ax: Axes, x: np.ndarray, y: np.ndarray, color: str) -> None:
+def _dots(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:
     alpha = float(np.clip(12 / np.sqrt(len(x)), 0.15, 0.8))
-    ax.plot(x, y, "o", color=color, alpha=alpha, markersize=3.5, markeredgewidth=0)
+    ax.plot(x, y, "o", color=colour, alpha=alpha, markersize=3.5, markeredgewidth=0)
 
 
 def _span(residual: np.ndarray, reach: float | None) -> tuple[float, float]:
