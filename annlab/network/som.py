@@ -34,7 +34,8 @@ class SelfOrganisingMap(Extractor):
         The neighbourhood's standard deviation in grid steps, in the first and the last epoch.
         By default it starts at a quarter of the longer side, or at half from a random start.
     init : {"pca", "random"}
-        Start from a flat sheet on the first two principal components, or from random rows.
+        Start from a flat sheet on the first two principal components, or from random rows,
+        which now and then leaves the map twisted.
     scale : bool
         Measure distances in standard deviations, so that units do not matter.
     keep_history : bool

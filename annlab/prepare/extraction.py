@@ -4,15 +4,32 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.stats import kurtosis
+from sklearn import manifold
+from sklearn.base import clone
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
-from annlab.data.tables import Table
-from annlab.prepare.reduction import LinearReducer
+from annlab.data.extractor import Extractor, TooMany, centre_and_spread, whole_number
+from annlab.data.tables import Table, numbers
+from annlab.network.autoencoder import Autoencoder
+from annlab.network.som import SelfOrganisingMap
+from annlab.prepare.reduction import LinearReducer, PrincipalComponents
 from annlab.prepare.targets import read_target
+
+__all__ = [
+    "Autoencoder",
+    "HiddenFeatures",
+    "IndependentComponents",
+    "Isomap",
+    "PartialLeastSquares",
+    "SelfOrganisingMap",
+]
+
+MOST_MANIFOLD_ROWS = 5_000
 
 
 class PartialLeastSquares(LinearReducer):
@@ -44,20 +61,20 @@ class PartialLeastSquares(LinearReducer):
     def fit(self, X: Table, y: Any) -> Self:
         """Find the components one by one, each in what the earlier ones have left."""
         centred = self._fit_centre(X, self.scale)
-        target = read_target(y, len(centred), self.task).columns()
+        target = read_target(y, len(centred), self.task, X).columns()
         variances, axes = self._principal_axes(centred)
         self.n_components_ = self._within_rank(self.n_components, len(axes), len(centred))
         # Turning to the principal axes changes nothing but the width of a wide table, and
         # scikit-learn's tolerances assume numbers of about size one.
         turned = centred @ axes.T / np.sqrt(variances[0])
-        model = PLSRegression(self.n_components_, scale=False, max_iter=5000, tol=1e-10)
+        model = PLSRegression(self.n_components_, scale=False, max_iter=5000, tol=1e-18)
         found = 0
         if (turned.T @ (target - target.mean(axis=0))).any():
             with warnings.catch_warnings(action="ignore"):  # a used-up target is reported below
                 model.fit(turned, target / target.std())
             found = int((np.linalg.norm(model.x_weights_, axis=0) > 0.5).sum())
         if found < self.n_components_:
-            raise ValueError(
+            raise TooMany(
                 f"n_components={self.n_components_} is too many: after {found}, nothing that is "
                 "left of the columns covaries with the target."
             )
@@ -118,3 +135,91 @@ class IndependentComponents(LinearReducer):
         rotation = (signs * search.components_)[np.argsort(-np.abs(kurtosis(sources)))]
         self.weights_, self.patterns_ = rotation @ (axes / spread), rotation @ (axes * spread)
         return self
+
+
+class Isomap(Extractor):
+    """Manifold learning: lay a curved sheet of rows flat, keeping distances *along* the sheet.
+
+    Those are the shortest paths through a graph that joins each row to its nearest neighbours.
+    There is no way back to the original columns.
+
+    Parameters
+    ----------
+    n_components : int
+    neighbours : int
+        Too few tear the sheet, and too many take short cuts across its folds.
+    scale : bool
+        Measure distances in standard deviations, so that units do not matter.
+    """
+
+    _prefix = "isomap"
+
+    def __init__(self, n_components: int = 2, neighbours: int = 10, scale: bool = True):
+        self.n_components = n_components
+        self.neighbours = neighbours
+        self.scale = scale
+
+    def fit(self, X: Table, y: Any = None) -> Self:
+        """Find the paths among these rows. Separate clusters are joined where they are nearest."""
+        values = numbers(X, self, min_rows=3)
+        if len(values) > MOST_MANIFOLD_ROWS:
+            raise ValueError(
+                f"Isomap holds a distance for every pair of rows, and {len(values):,} rows are "
+                f"over its limit of {MOST_MANIFOLD_ROWS:,}. Fit it to a sample and transform the "
+                "rest, or use an Autoencoder."
+            )
+        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        rank = len(PrincipalComponents(scale=self.scale).fit(values).variances_)
+        because = f"the table has rank {rank} (n_features={values.shape[1]})"
+        self.n_components_ = whole_number("n_components", self.n_components, rank, because)
+        neighbours = min(whole_number("neighbours", self.neighbours), len(values) - 1)
+        sheet = manifold.Isomap(n_neighbors=neighbours, n_components=self.n_components_)
+        with warnings.catch_warnings(action="ignore"):  # about joining clusters, which is intended
+            self.sheet_ = sheet.set_output(transform="default").fit(
+                (values - self.mean_) / self.scale_
+            )
+        return self
+
+    def _encode(self, values: np.ndarray) -> np.ndarray:
+        rows = (values - self.mean_) / self.scale_
+        blocks = np.split(rows, range(500, len(rows), 500))  # each row needs all its distances
+        return np.vstack([self.sheet_.transform(block) for block in blocks])
+
+
+class HiddenFeatures(Extractor):
+    """Train a network on the target, then use what one hidden layer puts out as features.
+
+    Parameters
+    ----------
+    network : NetworkRegressor or NetworkClassifier
+        A copy is trained. To use a network that is trained already, perhaps on another target,
+        wrap it in scikit-learn's `FrozenEstimator`.
+    layer : int
+        Which hidden layer: 0 is the first and -1 the last.
+    """
+
+    _prefix = "unit"
+
+    def __init__(self, network: Any, layer: int = -1):
+        self.network = network
+        self.layer = layer
+
+    def fit(self, X: Table, y: Any) -> Self:
+        """Train the network on these rows."""
+        values = numbers(X, self)
+        self.network_ = clone(self.network).fit(X, y)
+        depth = len(self.network_.weights_) - 1
+        if self.layer not in range(-depth, depth):
+            raise ValueError(f"There is no layer {self.layer}: the network has {depth} hidden.")
+        self.n_components_ = self._encode(values[:1]).shape[1]
+        return self
+
+    def _encode(self, values: np.ndarray) -> np.ndarray:
+        names = getattr(self, "feature_names_in_", None)
+        table = values if names is None else pd.DataFrame(values, columns=names)
+        return self.network_.hidden_activations(table)[self.layer]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

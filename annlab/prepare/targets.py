@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annlab.data.tables import numbers
+from annlab.evaluate.pairing import LABELLED, aligned
 
 MOST_CLASS_CODES = 10
 
@@ -17,6 +18,7 @@ class Target:
 
     values: np.ndarray
     is_class: bool
+    labels: np.ndarray | None = None  # what each class number stands for
 
     def columns(self) -> np.ndarray:
         """The target as a table: the quantity itself, or a column of 0 and 1 for each class."""
@@ -25,12 +27,13 @@ class Target:
         return self.values[:, None]
 
 
-def read_target(y: Any, n_rows: int, task: str = "auto") -> Target:
+def read_target(y: Any, n_rows: int, task: str = "auto", of: Any = None) -> Target:
     """Check `y` and tell classes from quantities.
 
     With `task="auto"`, text, categories and True/False are classes. So are whole numbers that take
     at most ten values, each twice on average or more, since these are usually codes.
     Say `task="regression"` or `task="classification"` to decide for yourself.
+    If `y` and the table that it is the target `of` both have an index, rows are paired by it.
     """
     if task not in ("auto", "regression", "classification"):
         raise ValueError(f"task must be 'auto', 'regression' or 'classification', not {task!r}.")
@@ -43,6 +46,8 @@ def read_target(y: Any, n_rows: int, task: str = "auto") -> Target:
             f"but has {table.shape[0]} rows and {table.shape[1]} columns."
         )
     column = table.iloc[:, 0]
+    if isinstance(of, LABELLED) and isinstance(y, LABELLED):
+        column = aligned(of, column, ("X", "y"))
     if column.isna().any():
         raise ValueError(
             f"The target is missing (NaN) in {column.isna().sum()} of {n_rows} rows. "
@@ -54,7 +59,7 @@ def read_target(y: Any, n_rows: int, task: str = "auto") -> Target:
             f"The target is {levels[0]} in every row (one class), so nothing can predict it."
         )
     if task == "classification" or (task == "auto" and _names_classes(levels, n_rows)):
-        return Target(codes, is_class=True)
+        return Target(codes, is_class=True, labels=np.asarray(levels))
     return Target(numbers(column.to_frame("target"))[:, 0], is_class=False)
 
 

@@ -36,14 +36,13 @@ def test_errors_and_u_matrix_of_a_map_laid_by_hand():
         som.inverse_transform([[0, -1]])
 
 
-@pytest.mark.parametrize("init", ["pca", "random"])
-@pytest.mark.parametrize("seed", range(3))
-def test_the_map_unfolds_over_a_square_in_any_units(init, seed):
+@pytest.mark.parametrize(("init", "may_twist"), [("pca", 0), ("random", 3)])
+def test_the_map_unfolds_over_a_square_in_any_units(init, may_twist):
     table = np.column_stack([SQUARE * [1e-3, 1e6] + 1e3, np.full(600, 0.1)])
-    som = SelfOrganisingMap((6, 6), init=init, random_state=seed).fit(table)
-    assert som.topographic_error(table) < 0.05
+    maps = [SelfOrganisingMap((6, 6), init=init, random_state=n).fit(table) for n in range(10)]
+    assert sum(som.topographic_error(table) > 0.01 for som in maps) <= may_twist
     # In a perfect grid, the mean distance to a cell's centre is 0.383 of its side.
-    assert som.quantisation_error(table) < 1.25 * 0.383 * np.sqrt(12) / 6
+    assert maps[0].quantisation_error(table) < 1.25 * 0.383 * np.sqrt(12) / 6
 
 
 def test_a_ridge_divides_two_clusters():

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
+from sklearn.datasets import make_swiss_roll
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from annlab import load_dataset
+from annlab import NetworkRegressor, load_dataset
 from annlab.prepare import extraction
 from annlab.prepare.extraction import IndependentComponents, PartialLeastSquares
 
@@ -12,7 +14,14 @@ MEAT = load_dataset("tecator_nir")
 SPECTRA = MEAT.filter(like="x_")
 
 
-@parametrize_with_checks([PartialLeastSquares(1), IndependentComponents(2, random_state=0)])
+@parametrize_with_checks(
+    [
+        PartialLeastSquares(1),
+        IndependentComponents(2, random_state=0),
+        extraction.Isomap(1),
+        extraction.HiddenFeatures(NetworkRegressor((3,), epochs=2, random_state=0)),
+    ]
+)
 def test_conformance(estimator, check):
     check(estimator)
 
@@ -66,3 +75,27 @@ def test_ica_recovers_known_sources(seed):
     assert (np.abs(match).max(axis=1) > 0.99).all()
     np.testing.assert_allclose(found.std(axis=0, ddof=1), 1)
     np.testing.assert_allclose(ica.inverse_transform(found), mixed, atol=1e-9)
+
+
+def test_isomap_unrolls_a_swiss_roll_for_new_rows_too():
+    X, turn = make_swiss_roll(1300, random_state=0)
+    along = extraction.Isomap(1, 7, scale=False).fit(X[:700]).transform(X[700:])[:, 0]
+    assert abs(np.corrcoef(along, turn[700:] ** 2)[0, 1]) > 0.99  # arc length grows as turn²
+    assert not hasattr(extraction.Isomap(), "inverse_transform")
+    with pytest.raises(ValueError, match="limit of 5,000"):
+        extraction.Isomap().fit(np.zeros((5001, 2)))
+
+
+def test_the_last_hidden_layer_is_what_the_output_is_a_line_of():
+    network = NetworkRegressor((7, 4), epochs=3, random_state=0).fit(SPECTRA, MEAT.fat)
+    features = extraction.HiddenFeatures(FrozenEstimator(network)).fit_transform(
+        SPECTRA, MEAT.water
+    )
+    assert list(features.columns) == ["unit1", "unit2", "unit3", "unit4"]
+    output = (features.to_numpy() @ network.weights_[-1] + network.biases_[-1])[:, 0]
+    np.testing.assert_allclose(
+        output * network.target_scale_ + network.target_mean_, network.predict(SPECTRA)
+    )
+    assert extraction.HiddenFeatures(network, 0).fit(SPECTRA, MEAT.fat).n_components_ == 7
+    with pytest.raises(ValueError, match="no layer 2"):
+        extraction.HiddenFeatures(network, 2).fit(SPECTRA, MEAT.fat)

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from sklearn import cluster, decomposition
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import adjusted_rand_score, root_mean_squared_error
+from sklearn.model_selection import KFold, cross_validate
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from annlab import load_dataset
@@ -153,3 +155,28 @@ def test_classes_share_the_prototypes_and_none_is_lost():
         ClusterPrototypes(2).fit(table, labels)
     with pytest.raises(ValueError, match="2 distinct rows"):
         ClusterPrototypes(3).fit([[0], [0], [1], [1]])
+
+
+def test_components_are_added_until_validation_stops_improving():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 9)) * 2.0 ** np.arange(9, 0, -1)
+    y = X[:, 2] + rng.normal(size=200)
+    curve = reduction.add_components(
+        PrincipalComponents(), LinearRegression(), X, y, 20, 2, KFold(3)
+    )
+    assert curve.best >= 3 and curve.best == curve.table.validation.idxmin()
+    peer = make_pipeline(decomposition.PCA(3), LinearRegression())
+    scores = cross_validate(
+        peer, X, y, cv=KFold(3), scoring="neg_root_mean_squared_error", return_train_score=True
+    )
+    assert curve.table.validation[3] == pytest.approx(-scores["test_score"].mean())
+    assert curve.table.training[3] == pytest.approx(-scores["train_score"].mean())
+    assert len(curve.table) == min(curve.best + 2, 9)
+
+
+def test_adding_components_ends_at_the_rank():
+    X = correlated(columns=3)
+    curve = reduction.add_components(
+        PrincipalComponents(), LinearRegression(), X, X[:, 0], measure="r2"
+    )
+    assert curve.best == len(curve.table) == 3

@@ -8,10 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
-from sklearn.model_selection import KFold, check_cv
+from sklearn.model_selection import check_cv
 
 from annlab.data.extractor import centre_and_spread
 from annlab.data.tables import Table, column_names, numbers
+from annlab.evaluate.folds import GroupKFold, KFold
 from annlab.prepare.selection.selector import ScoringSelector
 from annlab.prepare.targets import read_target
 from annlab.progress import progress
@@ -31,8 +32,8 @@ class LassoSelector(ScoringSelector):
     penalty : float or None
         None takes the largest penalty whose cross-validated error is within one standard error
         of the least. If even so no column is kept, the first to enter the path is.
-    cv : int or splitter
-        An int means that many shuffled folds.
+    splitter : int or splitter
+        An int means that many shuffled folds, of whole groups if `fit` is given any.
     task : {"auto", "regression", "classification"}
     random_state : int or None
 
@@ -46,17 +47,21 @@ class LassoSelector(ScoringSelector):
     """
 
     def __init__(
-        self, penalty: float | None = None, cv: Any = 5, task: str = "auto", random_state: Any = 0
+        self,
+        penalty: float | None = None,
+        splitter: Any = 5,
+        task: str = "auto",
+        random_state: Any = 0,
     ):
         self.penalty = penalty
-        self.cv = cv
+        self.splitter = splitter
         self.task = task
         self.random_state = random_state
 
     def fit(self, X: Table, y: Any, groups: Any = None) -> Self:
         """Follow the path on these rows, and choose a penalty unless one is given."""
         values = numbers(X, self, min_rows=3)
-        inputs, target = _standardised(values, y, self.task)
+        inputs, target = _standardised(X, values, y, self.task)
         penalties = _penalties(inputs, target)
         if self.penalty is None:
             self.penalty_ = self._validated(inputs, target, penalties, y, groups)
@@ -76,9 +81,9 @@ class LassoSelector(ScoringSelector):
     def _validated(
         self, inputs: np.ndarray, target: np.ndarray, penalties: np.ndarray, y: Any, groups: Any
     ) -> float:
-        folds = self.cv
+        folds = self.splitter
         if isinstance(folds, int):
-            folds = KFold(folds, shuffle=True, random_state=self.random_state)
+            folds = (KFold if groups is None else GroupKFold)(folds, random_state=self.random_state)
         errors = []
         for train, held in progress(list(check_cv(folds).split(inputs, y, groups)), "LASSO folds"):
             rows, answers = inputs - inputs[train].mean(axis=0), target - target[train].mean(axis=0)
@@ -101,7 +106,7 @@ def coefficient_path(
     if method not in ("lasso", "ridge"):
         raise ValueError(f"method must be 'lasso' or 'ridge', not {method!r}.")
     values = numbers(X, min_rows=3)
-    inputs, target = _standardised(values, y, task)
+    inputs, target = _standardised(X, values, y, task)
     if penalties is None:
         usual = np.geomspace(1e3, 1e-3, PATH_STEPS)
         penalties = _penalties(inputs, target) if method == "lasso" else usual
@@ -112,9 +117,9 @@ def coefficient_path(
     return _as_table(path, steps, column_names(X if isinstance(X, pd.DataFrame) else values))
 
 
-def _standardised(values: np.ndarray, y: Any, task: str) -> tuple[np.ndarray, np.ndarray]:
+def _standardised(X: Table, values: np.ndarray, y: Any, task: str) -> tuple[np.ndarray, np.ndarray]:
     """Columns and target with mean 0 and mean square 1."""
-    target = read_target(y, len(values), task).columns()
+    target = read_target(y, len(values), task, X).columns()
     if target.shape[1] == 2:  # the coefficients then speak of the later class in sorted order
         target = target[:, 1:]
     centre, spread = centre_and_spread(values)

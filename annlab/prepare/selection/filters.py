@@ -20,7 +20,7 @@ class Filter(ScoringSelector):
     def fit(self, X: Table, y: Any) -> Self:
         """Score every column on these rows."""
         values = numbers(X, self, min_rows=3)
-        target = read_target(y, len(values), self.task)
+        target = read_target(y, len(values), self.task, X)
         k = self._within_columns("k", (values.shape[1] + 1) // 2 if self.k is None else self.k)
         centre, spread = centre_and_spread(values)
         standard = (values - centre) / spread

@@ -11,7 +11,7 @@ X = RNG.normal(size=(300, 10))
 Y = 2 * X[:, 1] - X[:, 4] + 0.6 * X[:, 7] + RNG.normal(size=300)
 
 
-@parametrize_with_checks([LassoSelector(cv=2)])
+@parametrize_with_checks([LassoSelector(splitter=2)])
 def test_conformance(estimator, check):
     check(estimator)
 

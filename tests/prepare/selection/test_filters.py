@@ -58,6 +58,7 @@ def test_planted_features_are_found_with_their_labels(method):
     chosen = method(2).fit(table, y)
     pd.testing.assert_frame_equal(chosen.transform(table), table[["b", "e"]])
     assert list(chosen.ranking().index[:2]) == ["e", "b"]
+    np.testing.assert_array_equal(method(2).fit(table, y.sort_values()).scores_, chosen.scores_)
     assert chosen.ranking().score["flat"] == 0
     assert method(6).fit(table, y).selected() == list("abcdef")
     with pytest.raises(ValueError, match="only 7 feature"):

@@ -1,0 +1,288 @@
+"""Wrappers: judge a subset of the columns by how well a model trained on it validates."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+from math import comb, log10
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from annlab.data.extractor import whole_number
+from annlab.data.tables import Table, numbers
+from annlab.evaluate.measures import MeasureLike
+from annlab.evaluate.pairing import LABELLED
+from annlab.evaluate.runner import Problem
+from annlab.prepare import genetic
+from annlab.prepare.selection.selector import Selector
+from annlab.prepare.selection.subsets import Ledger, Subset, adding, removing, validation_cost
+from annlab.prepare.targets import read_target
+from annlab.progress import progress
+
+
+class Wrapper(Selector):
+    """A selector that searches among subsets, scoring each once and all on the same folds.
+
+    Constant columns are left out of the search. A subset on which a network diverges gets the
+    score NaN. If you interrupt `fit`, the selector is left holding the best subset so far.
+
+    Parameters
+    ----------
+    model : estimator
+        Any scikit-learn estimator or pipeline. It is given the subset's columns as an array.
+    splitter : int, splitter or list of splits
+    measure : str, function or Measure
+        As in `annlab.evaluate.runner.cross_validate`.
+
+    Attributes
+    ----------
+    path_ : DataFrame
+        The best subset at each step of the search: its `size`, `score` and `features`.
+    trials_ : DataFrame
+        The same for every subset tried, in order.
+    score_ : float
+        The chosen subset's score. It won a contest, so it flatters: test on fresh rows.
+    measure_ : str
+    """
+
+    model: BaseEstimator
+    splitter: Any
+    measure: MeasureLike
+
+    def fit(self, X: Table, y: Any, groups: Any = None) -> Self:
+        """Search on these rows. `groups` goes to the splitter."""
+        values = numbers(X, self, min_rows=2)
+        columns = tuple(np.flatnonzero((values != values[0]).any(axis=0)).tolist())
+        if not columns:
+            raise ValueError("Every column is constant, so there is nothing to select.")
+        read_target(y, len(values), "classification")  # refuses a missing or constant target
+        table, target = (
+            part if isinstance(part, LABELLED) else np.asarray(part) for part in (X, y)
+        )
+        problem = Problem(self.model, table, target, self.measure)
+        splits = list(problem.splits(self.splitter, groups))
+        problem.X, sign = values, problem.measure.loss(1)
+        self.measure_ = problem.measure.name
+        ledger = Ledger(partial(validation_cost, self.model, problem, splits))
+        path: list[Subset] = []
+        try:
+            for subset in self._search(ledger, columns, problem):
+                path.append(subset)
+        except KeyboardInterrupt as interruption:
+            if np.isfinite(list(ledger.known.values())).any():
+                self._record(ledger, path, ledger.best(ledger.known), sign)
+                interruption.add_note("The selector holds the best subset that was found so far.")
+            raise
+        self._record(ledger, path, self._choose(ledger, path), sign)
+        return self
+
+    def _search(self, ledger: Ledger, columns: Subset, problem: Problem) -> Iterator[Subset]:
+        raise NotImplementedError
+
+    def _choose(self, ledger: Ledger, path: list[Subset]) -> Subset:
+        return ledger.best(path)
+
+    def _record(self, ledger: Ledger, path: list[Subset], chosen: Subset, sign: float) -> None:
+        if np.isinf(ledger.known[chosen]):
+            raise ValueError(
+                f"No subset could be scored: either the network diverged (lower its learning rate) "
+                f"or {self.measure_} is undefined for its predictions."
+            )
+        names = self._columns()
+
+        def table(subsets: list[Subset]) -> pd.DataFrame:
+            costs = np.array([ledger.known[subset] for subset in subsets])
+            return pd.DataFrame(
+                {
+                    "size": [len(subset) for subset in subsets],
+                    "score": np.where(np.isinf(costs), np.nan, sign * costs),
+                    "features": [tuple(names[list(subset)]) for subset in subsets],
+                }
+            )
+
+        self.path_, self.trials_ = table(path).rename_axis("step"), table(list(ledger.known))
+        self.score_ = float(sign * ledger.known[chosen])
+        self._keep(chosen)
+
+    def _size(self, name: str, count: int | None, columns: Subset) -> int:
+        because = f"the table has only {len(columns)} feature(s) that vary"
+        return len(columns) if count is None else whole_number(name, count, len(columns), because)
+
+
+class Stepwise(Wrapper):
+    """A wrapper that changes one feature at a time."""
+
+    def __init__(
+        self,
+        model: BaseEstimator,
+        k: int | None = None,
+        patience: int = 2,
+        splitter: Any = 5,
+        measure: MeasureLike = None,
+    ):
+        self.model = model
+        self.k = k
+        self.patience = patience
+        self.splitter = splitter
+        self.measure = measure
+
+    def _search(self, ledger: Ledger, columns: Subset, problem: Problem) -> Iterator[Subset]:
+        size, patience = self._size("k", self.k, columns), whole_number("patience", self.patience)
+        path = []
+        for subset in progress(self._walk(ledger, columns), "Steps"):
+            path.append(subset)
+            yield subset
+            stalled = ledger.best(path) not in path[-patience:]
+            if stalled if self.k is None else len(subset) == size:
+                return
+
+    def _walk(self, ledger: Ledger, columns: Subset) -> Iterator[Subset]:
+        raise NotImplementedError
+
+    def _choose(self, ledger: Ledger, path: list[Subset]) -> Subset:
+        return ledger.best(path) if self.k is None else path[-1]
+
+
+class ForwardSelection(Stepwise):
+    """Start with no features, and keep adding the one that helps the model most.
+
+    Parameters
+    ----------
+    k : int or None
+        Stop at this many features. None stops after `patience` steps without a better score, and
+        keeps the best step.
+    model, splitter, measure
+        See `Wrapper`, which also lists the results.
+    """
+
+    def _walk(self, ledger: Ledger, columns: Subset) -> Iterator[Subset]:
+        return adding(ledger, columns)
+
+
+class BackwardElimination(Stepwise):
+    """Start with every feature, and keep removing the one that the model misses least.
+
+    It costs more than `ForwardSelection`, whose parameters it shares, but keeps features that
+    help only together.
+    """
+
+    def _walk(self, ledger: Ledger, columns: Subset) -> Iterator[Subset]:
+        return removing(ledger, columns)
+
+
+class ExhaustiveSearch(Wrapper):
+    """Try every subset. The path holds the best of each size.
+
+    Parameters
+    ----------
+    max_features : int or None
+        Try only subsets of at most this size.
+    max_subsets : int
+        Refuse, before any fit, a search that is larger than this.
+    model, splitter, measure
+        See `Wrapper`, which also lists the results.
+    """
+
+    def __init__(
+        self,
+        model: BaseEstimator,
+        max_features: int | None = None,
+        max_subsets: int = 5000,
+        splitter: Any = 5,
+        measure: MeasureLike = None,
+    ):
+        self.model = model
+        self.max_features = max_features
+        self.max_subsets = max_subsets
+        self.splitter = splitter
+        self.measure = measure
+
+    def _search(self, ledger: Ledger, columns: Subset, problem: Problem) -> Iterator[Subset]:
+        largest = len(columns)
+        if self.max_features is not None:
+            largest = min(largest, whole_number("max_features", self.max_features))
+        count = count_subsets(len(columns), largest)
+        if count > self.max_subsets:
+            written = f"{count:,}" if count < 10**18 else f"over 10^{int(log10(count))}"
+            raise ValueError(
+                f"An exhaustive search of {len(columns)} features would try {written} subsets, and "
+                f"max_subsets is {self.max_subsets:,}. Use ForwardSelection or GeneticSelection, "
+                "lower max_features, or shorten the list with a filter first."
+            )
+        for size in progress(range(1, largest + 1), "Subset sizes"):
+            yield ledger.best(combinations(columns, size), f"Subsets of {size}")
+
+
+class GeneticSelection(Wrapper):
+    """Breed subsets, written as one on/off gene for each feature. The path holds each
+    generation's best.
+
+    Parameters
+    ----------
+    max_features : int or None
+        Allow only subsets of at most this size.
+    population, generations : int
+    random_state : int or None
+    model, splitter, measure
+        See `Wrapper`, which also lists the results.
+    """
+
+    def __init__(
+        self,
+        model: BaseEstimator,
+        max_features: int | None = None,
+        population: int = 20,
+        generations: int = 15,
+        splitter: Any = 5,
+        measure: MeasureLike = None,
+        random_state: Any = None,
+    ):
+        self.model = model
+        self.max_features = max_features
+        self.population = population
+        self.generations = generations
+        self.splitter = splitter
+        self.measure = measure
+        self.random_state = random_state
+
+    def _search(self, ledger: Ledger, columns: Subset, problem: Problem) -> Iterator[Subset]:
+        largest = len(columns)
+        if self.max_features is not None:
+            largest = min(largest, whole_number("max_features", self.max_features))
+        path = []
+
+        def cost(genes: np.ndarray) -> np.ndarray:
+            allowed = genes.any(axis=1) & (genes.sum(axis=1) <= largest)
+            costs = np.full(len(genes), np.inf)
+            costs[allowed] = ledger.costs(
+                tuple(np.compress(on, columns).tolist()) for on in genes[allowed]
+            )
+            path.append(ledger.best(ledger.known or [columns[:1]]))
+            return costs
+
+        try:
+            genetic.minimise_switches(
+                cost,
+                len(columns),
+                share_on=largest / len(columns) / 2,
+                population=self.population,
+                generations=self.generations,
+                random_state=self.random_state,
+            )
+        finally:  # an interruption keeps the generations so far
+            yield from path
+
+
+def count_subsets(n_features: int, max_features: int | None = None) -> int:
+    """How many non-empty subsets of at most `max_features` there are.
+
+    Examples
+    --------
+    >>> count_subsets(10), count_subsets(10, 2)
+    (1023, 55)
+    """
+    if max_features is None or max_features >= n_features:
+        return 2**n_features - 1
+    return sum(comb(n_features, size) for size in range(1, max_features + 1))
