@@ -8,6 +8,7 @@ from pathlib import Path
 
 def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
     """Run JupyterLab in this process until the user stops it."""
+    from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
     from jupyterlab.labapp import LabApp
 
     # The engine compiles once for each installation: do it while the student reads.
@@ -25,6 +26,8 @@ def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
         "--LabApp.news_url": "None",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
+    if hasattr(MappingKernelManager, "transport_encryption"):  # without it, newer kernels warn
+        defaults["--MappingKernelManager.transport_encryption"] = "auto"
     given = {argument.partition("=")[0] for argument in jupyter_arguments}
     if "--ip" in given:
         given.add("--ServerApp.ip")

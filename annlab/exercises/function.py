@@ -35,7 +35,7 @@ class Function(Exercise):
         Plausible wrong solutions, each under the feedback that names it.
     ready_made
         Functions or classes that would do the work, as "package.name": "numpy.std" also covers
-        the method `.std()` of arrays. A call at any depth counts.
+        the method `.std()` of arrays. For annlab, a call from within another function counts too.
     accept
         `accept(got, expected, *arguments)` replaces the comparison where many answers are right.
     """

@@ -92,18 +92,36 @@ def _watcher(ready_made: Sequence[str], report: dict[str, Any]) -> Callable:
     def watch(frame: FrameType, event: str, builtin: Any) -> None:
         if event == "call":
             module, name = frame.f_globals.get("__name__") or "", frame.f_code.co_qualname
+            caller = frame.f_back
             if module.startswith("annlab.exercises.chapters") and _is_reference(frame):
                 report["ready_made"] = report["ready_made"] or "the checker's own solution"
         elif event == "c_call":
             module = builtin.__module__ or type(getattr(builtin, "__self__", None)).__module__
-            name = builtin.__name__
+            name, caller = builtin.__name__, frame
         else:
             return
         for part in name.split("."):
-            if (package := module.partition(".")[0]) in packages.get(part, ()):
+            package = module.partition(".")[0]
+            if package in packages.get(part, ()) and not _on_behalf_of_another(caller, package):
                 report["ready_made"] = report["ready_made"] or f"`{part}` from {package}"
 
     return watch
+
+
+def _on_behalf_of_another(caller: FrameType | None, package: str) -> bool:
+    """Whether a library made the call inside another of its functions, as `median` calls `mean`.
+
+    annlab's functions are the techniques themselves, so there a call at any depth counts.
+    """
+    while package != "annlab" and caller and _package_of(caller) == package:
+        if not caller.f_code.co_name.startswith(("_", "wrap", "<")):
+            return True
+        caller = caller.f_back
+    return False
+
+
+def _package_of(frame: FrameType) -> str:
+    return (frame.f_globals.get("__name__") or "").partition(".")[0]
 
 
 def _is_reference(frame: FrameType) -> bool:

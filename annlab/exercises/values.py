@@ -19,6 +19,8 @@ def encode(value: Any) -> Any:
         return encode(pd.Timestamp(value))
     if isinstance(value, datetime.date | datetime.timedelta | np.timedelta64):
         return str(value)
+    if isinstance(value, int) and value.bit_length() > 1000:
+        return {"other": "a number too large for a float"}
     for kinds, plain in ((bool | np.bool_, bool), (numbers.Integral, int), (numbers.Real, float)):
         if isinstance(value, kinds):
             return plain(value)

@@ -18,6 +18,12 @@ class Control:
     kind: type
     options: dict[str, Any]
 
+    @property
+    def start_name(self) -> Any:
+        """The starting value as the control shows it."""
+        listed = self.options.get("options")
+        return listed[self.stops.index(self.start)][0] if listed else self.start
+
     def widget(self, live: bool = True, label_width: int | None = None) -> Any:
         """A new widget. Unless it is `live`, a slider reports its value only on release."""
         width = label_width or len(self.label)
@@ -80,7 +86,7 @@ def choice(values: Iterable | Mapping, *, start: Any = None, label: str) -> Cont
 
 def toggle(*, start: bool = False, label: str) -> Control:
     """A box to tick."""
-    return Control(label, start, (False, True), ipywidgets.Checkbox, {"indent": False})
+    return Control(label, start, (False, True), ipywidgets.Checkbox, {})
 
 
 def _listed(kind: type, values: Iterable | Mapping, start: Any, label: str) -> Control:

@@ -124,7 +124,7 @@ class Explorer:
         if self.error:
             show(self.view, None, _described(self.error), self.canvas.page_width, self.close)
         else:
-            settings = {w.description: getattr(w, "label", w.value) for w in self.widgets.values()}
+            settings = {c.label: c.start_name for c in self.controls.values()}
             caption = f"Still picture: run the cell for its controls.\n{_line(settings)}"
             caption = f"{caption}\n{_line(self._shown)}".strip()
             show(self.view, self.canvas.png(), caption, self.canvas.page_width, self.close)

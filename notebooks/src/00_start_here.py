@@ -193,7 +193,7 @@ def first_network(left, right, units, epochs):
         (right, validation, "Validation rows", plots.style.VALIDATION),
     ]:
         predicted = network.predict(rows[features])
-        plots.regression.predicted_against_observed(ax, rows["LC50"], predicted, color=colour, limits=(-1, 11))
+        plots.regression.predicted_against_observed(ax, rows["LC50"], predicted, colour=colour, limits=(-1, 11))
         ax.set_title(name)
     return {"Training RMSE": error(network, train), "Validation RMSE": error(network, validation)}
 

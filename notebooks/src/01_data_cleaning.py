@@ -254,7 +254,7 @@ def detection_limit(left, right, limit):
 # the limit, the mean is already about 7 g too high. Writing $L$ errs upward and writing 0 errs downward, while
 # $L/2$ stays within a gram of the truth.
 #
-# It does so well here because the hidden weights are spread almost evenly between 0 and $L$. Concentrations often
+# It does so well here because the hidden weights fill the whole range from 0 to $L$, so that their mean is near the middle. Concentrations often
 # pile up near zero, and then $L/2$ is too high. If more than about a fifth of a column is under the limit, do not
 # quote its mean or spread without a method made for such *censored* data.
 #
@@ -376,7 +376,7 @@ def validate(ax, rows, title):
     network = NetworkRegressor(hidden=(8,), epochs=100, early_stopping=False, random_state=0)
     predicted = network.fit(rows[features], rows["LC50"]).predict(validation[features])
     plots.regression.predicted_against_observed(
-        ax, validation["LC50"], predicted, color=plots.style.VALIDATION, limits=(-1, 16)
+        ax, validation["LC50"], predicted, colour=plots.style.VALIDATION, limits=(-1, 16)
     )
     ax.set(title=title, xlim=(0, 10))
     return regression.rmse(validation["LC50"], predicted)
@@ -451,7 +451,7 @@ print(f"Mean wind speed, swept:   {swept['wind_speed'].mean():.1f} mph")
 print(f"Mean wind speed, with no cleaning at all: {weather['wind_speed'].mean():.1f} mph")
 
 # %% [markdown]
-# Four rows in five are gone, and New York has become more than half as windy again. The column `wind_gust` is filled
+# Four rows in five are gone, and New York has become 60% windier. The column `wind_gust` is filled
 # in only when there *is* a gust, so dropping its gaps kept only the gusty hours. The broom has made an unrepresentative
 # sample out of a good one, and done far more harm to the mean than the supersonic reading ever did. After any cleaning,
 # count your rows and compare your means.

@@ -116,7 +116,7 @@ def enforce(table: pd.DataFrame, rules: Iterable[Rule]) -> Cleaned:
     for rule in rules:
         broken = rule.broken(edit.table).to_numpy()
         for name in rule.columns:
-            edit.blank(name, broken, f"breaks '{rule.description}': now missing")
+            edit.blank(name, broken, f"breaks: {rule.description}")
     return edit.done()
 
 

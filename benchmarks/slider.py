@@ -1,0 +1,62 @@
+"""From slider to pixels in JupyterLab and Chromium: an explorer against `interact` with pyplot."""
+
+import statistics
+import tempfile
+
+from tests.browser.lab import open_lab
+
+SETUP = """
+import matplotlib.pyplot as plt
+import numpy as np
+from ipywidgets import IntSlider, interact
+from annlab import load_dataset
+from annlab.widgets import explore, slider
+
+x, y = load_dataset("qsar_fish_toxicity")[["MLOGP", "LC50"]].to_numpy().T
+
+def draw(left, right, k):
+    line = 2.8 + k / 100 * x
+    left.plot(x, y, ".", alpha=0.5)
+    left.plot(x, line)
+    left.set(xlabel="MLOGP", ylabel="LC50", title="A line", xlim=(-3, 7), ylim=(0, 10))
+    right.plot(line, y - line, ".", alpha=0.5)
+    right.set(xlabel="Predicted", ylabel="Residual", title="Residuals", xlim=(0, 9), ylim=(-6, 7))
+"""
+CELLS = {
+    "annlab": 'ours = explore(k=slider(0, 100, label="k"))(draw)',
+    "interact": """
+@interact(k=IntSlider(0, 0, 100))
+def theirs(k):
+    draw(*plt.subplots(1, 2, figsize=(8.4, 3.3))[1], k)
+    plt.show()
+""",
+}
+# Press the right arrow, and wait until a new picture is decoded and its frame begins.
+ONE_STEP = """async cell => {
+    const before = cell.querySelector('img').src, start = performance.now();
+    const key = {key: 'ArrowRight', bubbles: true};
+    cell.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', key));
+    const changed = () => (cell.querySelector('img')?.src ?? before) !== before;
+    await new Promise(done => {
+        const watcher = new MutationObserver(() => changed() && done(watcher.disconnect()));
+        watcher.observe(cell, {subtree: true, childList: true, attributes: true});
+    });
+    await cell.querySelector('img').decode();
+    await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+}"""
+
+with tempfile.TemporaryDirectory() as folder, open_lab(folder) as lab:
+    tab = lab.open(lab.write("slider.ipynb", SETUP, *CELLS.values()), height=1700)
+    tab.run_all()
+    cells = {name: tab.cell(code) for name, code in CELLS.items()}
+    times = {name: [] for name in cells}
+    for _ in range(45):
+        for name, cell in cells.items():
+            cell.locator("img").wait_for()
+            times[name].append(cell.evaluate(ONE_STEP))
+            tab.page.wait_for_timeout(200)
+
+ours, theirs = (statistics.median(times[name][5:]) for name in CELLS)
+print("| explorer | `interact` with pyplot | ratio |\n| --- | --- | --- |")
+print(f"| {ours:.0f} ms | {theirs:.0f} ms | {theirs / ours:.1f}x |")
