@@ -88,6 +88,7 @@ def test_perceptron_stops_only_if_a_line_separates():
 def test_delta_rule_reaches_least_squares(cloud):
     expected = linear_model.LinearRegression().fit(*cloud).predict(cloud[0])
     assert rules.DeltaRule(cycles=400).fit(*cloud).predict(cloud[0]) == pytest.approx(expected)
+    assert rules.DeltaRule(start=[1, -2, 0]).fit(*cloud).path_[0].tolist() == [1, -2, 0, 0]
     by_row = rules.DeltaRule(update="row", random_state=0).fit(*cloud)
     assert by_row.predict(cloud[0]) == pytest.approx(expected, abs=0.2)
 
@@ -130,7 +131,9 @@ def test_reward_rule_climbs_the_gradient_of_the_expected_reward():
     assert np.mean(steps, axis=0).ravel() == pytest.approx(slopes, abs=1e-3)
 
 
-@pytest.mark.parametrize("setting", [{"rate": 0}, {"cycles": 0}, {"update": "batch"}])
+@pytest.mark.parametrize(
+    "setting", [{"rate": 0}, {"cycles": 0}, {"update": "batch"}, {"start": [1]}]
+)
 def test_impossible_settings_are_named(cloud, setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         rules.DeltaRule(**setting).fit(*cloud)

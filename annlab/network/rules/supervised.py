@@ -64,7 +64,7 @@ class Perceptron(ClassifierMixin, Rule):
 class DeltaRule(RegressorMixin, Rule):
     """The delta rule of Widrow and Hoff, Δw = rate × (t - y) × x, for one linear neuron.
 
-    This is gradient descent on half the squared error. The weights start at zero.
+    This is gradient descent on half the squared error.
 
     Parameters
     ----------
@@ -73,6 +73,8 @@ class DeltaRule(RegressorMixin, Rule):
     cycles : int
     update : {"cycle", "row"}
         Apply the mean change once in each cycle, or each row's change at once.
+    start : sequence of float, optional
+        The first weights, one for each input. By default they are zero, as the bias always is.
     random_state : int, optional
         Seeds the order of the rows, which matters only when `update="row"`.
 
@@ -91,10 +93,12 @@ class DeltaRule(RegressorMixin, Rule):
         rate: float | None = None,
         cycles: int = 100,
         update: str = "cycle",
+        start: ArrayLike | None = None,
         random_state: int | None = None,
     ) -> None:
         super().__init__(rate, cycles, random_state)
         self.update = update
+        self.start = start
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         """Learn to predict the numbers `y`."""
@@ -102,11 +106,15 @@ class DeltaRule(RegressorMixin, Rule):
             raise ValueError(f"update must be 'cycle' or 'row', not {self.update!r}.")
         inputs, y = check_X_y(self._learn_inputs(X, bias=True), y, y_numeric=True, estimator=self)
         t, w, rows = np.array(y, dtype=float), np.zeros(inputs.shape[1]), len(inputs)
+        if self.start is not None:
+            if np.shape(self.start) != w[:-1].shape:
+                raise ValueError(f"start must hold {len(w) - 1} weights, not {self.start!r}.")
+            w[:-1] = self.start
         moments = inputs.T @ inputs if rows >= len(w) else inputs @ inputs.T  # the smaller one
         self.highest_rate_ = 2 * rows / np.linalg.eigvalsh(moments)[-1]
         by_row = self.update == "row"
         self.rate_ = self._rate(inputs, 0.2) if by_row else self.rate or self.highest_rate_ / 2
-        rng, error = check_random_state(self.random_state), t
+        rng, error = check_random_state(self.random_state), t - inputs @ w
         path, errors = [w.copy()], [error @ error / rows]
         with np.errstate(over="ignore", invalid="ignore"):
             for cycle in range(1, self.cycles + 1):
