@@ -1,5 +1,7 @@
 """Pictures of what a model's inputs do."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
@@ -42,13 +44,14 @@ def profiles(
         )
     for level, curve in rows.groupby("held_at"):
         values = curve["value"].infer_objects()
-        look = {"color": colormaps[style.SEQUENTIAL](0.9 * level), "label": f"{level:.0%}"}
+        look: dict[str, Any] = {"color": colormaps[style.SEQUENTIAL](0.9 * level)}
+        look["label"] = f"{level:.0%}"
         if values.dtype.kind in "iuf":
             ax.plot(values.to_numpy(), curve["prediction"].to_numpy(), **look)
         else:
             ax.plot(curve["prediction"].to_numpy(), "o", **look)
             crowded = len(values) * max(len(_short(value)) for value in values) > 40
-            slant = {"rotation": 40, "ha": "right"} if crowded else {}
+            slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if crowded else {}
             ax.set_xticks(range(len(values)), [_short(value) for value in values], **slant)
             ax.set_xlim(-0.5, len(values) - 0.5)
     ax.set(xlabel=style.plain(name), ylabel=style.plain(label))
@@ -58,7 +61,31 @@ def profiles(
         )
 
 
-def _bars(ax: Axes, places: np.ndarray, values: np.ndarray, height: float, **look: object) -> None:
+def against_truth(ax: Axes, estimates: pd.DataFrame, truth: pd.Series, label: str) -> None:
+    """The true importance as bars, under a dot for each column of `estimates` (one per model)."""
+    places = np.arange(len(truth))
+    _bars(ax, places, truth.to_numpy(), 0.8, color=style.PALE, label="Truth")
+    heights = places[:, None] + np.linspace(-0.28, 0.28, estimates.shape[1])
+    values = estimates.loc[truth.index].to_numpy()
+    ax.plot(values.ravel(), heights.ravel(), "o", color=style.BLUE, label="One network")
+    _name_rows(ax, truth.index, label)
+    style.legend(ax)
+
+
+def slopes(
+    ax: Axes, X: pd.DataFrame, derivatives: pd.DataFrame, name: object, colour_by: object = None
+) -> None:
+    """Each row's partial derivative in the input `name`, against that input's value."""
+    look: dict[str, Any] = {"color": style.BLUE}
+    if colour_by is not None:
+        look = {"color": colormaps[style.SEQUENTIAL](0.9 * X[colour_by].rank(pct=True).to_numpy())}
+        ax.set_title(f"Dark: low {style.plain(colour_by)}. Light: high")
+    ax.axhline(0, color=style.GREY, lw=0.8)
+    ax.scatter(X[name], derivatives[name], s=12, linewidths=0, **look)
+    ax.set(xlabel=style.plain(name), ylabel="Slope of the prediction")
+
+
+def _bars(ax: Axes, places: np.ndarray, values: np.ndarray, height: float, **look: Any) -> None:
     """Horizontal bars as one artist, which draws far faster than `barh`."""
     x = np.outer(values, [0, 1, 1, 0])
     y = places[:, None] + height * np.array([-0.5, -0.5, 0.5, 0.5])

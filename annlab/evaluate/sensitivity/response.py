@@ -31,19 +31,21 @@ def predictor(model: Any, X: Table) -> Callable[[pd.DataFrame], np.ndarray]:
     return lambda rows: np.asarray(predict(rows.to_numpy()))
 
 
-def response(model: Any, X: Table, label: object = None) -> Callable[[pd.DataFrame], np.ndarray]:
-    """A regressor's prediction, or a classifier's probability of the class `label`.
+def class_position(model: Any, label: object) -> int:
+    """The place of `label` among a classifier's classes. Of two, the default is the second."""
+    classes = np.asarray(model.classes_).tolist()
+    if label is None and len(classes) == 2:
+        return 1
+    if label not in classes:
+        raise ValueError(f"Say which class to follow, with label= one of {classes}.")
+    return classes.index(label)
 
-    With two classes, `label` defaults to the second.
-    """
+
+def response(model: Any, X: Table, label: object = None) -> Callable[[pd.DataFrame], np.ndarray]:
+    """A regressor's prediction, or a classifier's probability of the class `label`."""
     if hasattr(model, "classes_"):
-        classes = np.asarray(model.classes_).tolist()
-        if label is None and len(classes) == 2:
-            label = classes[1]
-        if label not in classes:
-            raise ValueError(f"Say which class to follow, with label= one of {classes}.")
-        probabilities = predictor(model.predict_proba, X)
-        return lambda rows: probabilities(rows)[:, classes.index(label)].astype(float)
+        position, probabilities = class_position(model, label), predictor(model.predict_proba, X)
+        return lambda rows: probabilities(rows)[:, position].astype(float)
     predict = predictor(model, X)
 
     def one_number(rows: pd.DataFrame) -> np.ndarray:

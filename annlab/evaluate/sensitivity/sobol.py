@@ -1,0 +1,69 @@
+"""Sobol indices: the share of the prediction's variance that each input accounts for."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from annlab.data.tables import Table, numbers
+from annlab.evaluate.sensitivity.response import as_frame, response
+from annlab.progress import progress
+
+
+def sobol_indices(
+    model: Any,
+    inputs: Table | Mapping[Any, tuple[float, float]],
+    samples: int = 1024,
+    *,
+    label: object = None,
+    random_state: int | None = 0,
+) -> pd.DataFrame:
+    """First-order and total Sobol indices, with the inputs drawn *independently*.
+
+    If the real inputs are correlated, the indices describe a world that does not exist.
+
+    Parameters
+    ----------
+    model : fitted estimator, or a function of a table
+    inputs : table or dict
+        A table, whose columns are each drawn from on their own, or for each input's name the
+        (low, high) of a uniform distribution.
+    samples : int
+        Rounded up to a power of two. The model predicts `samples * (inputs + 2)` rows. Sampling
+        error can make a small index slightly negative.
+
+    Returns
+    -------
+    DataFrame
+        For each input, the share of variance that it explains alone (`first_order`), and the
+        share in which it has any part, interactions included (`total`).
+    """
+    if samples < 2:
+        raise ValueError(f"samples must be at least 2, but got {samples}.")
+    ranges = isinstance(inputs, Mapping)
+    table: Table = pd.DataFrame(inputs) if ranges else inputs  # type: ignore[assignment]
+    names, respond = as_frame(table).columns, response(model, table, label)
+    ordered = np.sort(numbers(table), axis=0)
+    engine = stats.qmc.Sobol(2 * len(names), rng=random_state)
+    shares = np.stack(np.hsplit(engine.random_base2(math.ceil(math.log2(samples))), 2))
+    if ranges:
+        a, b = ordered[0] + shares * (ordered[-1] - ordered[0])
+    else:
+        a, b = ordered[(shares * len(ordered)).astype(int), np.arange(len(names))]
+
+    def output(rows: np.ndarray) -> np.ndarray:
+        return respond(pd.DataFrame(rows, columns=names, copy=False))
+
+    f_a, f_b = output(a), output(b)
+    mean, variance = np.mean([f_a, f_b]), np.var([f_a, f_b]) or np.inf
+    indices = []
+    for swapped in progress(np.eye(len(names), dtype=bool), "Sobol indices"):
+        change = output(np.where(swapped, b, a)) - f_a  # one input of A is taken from B
+        # The estimators of Saltelli and others (2010) and of Jansen (1999).
+        indices.append((np.mean((f_b - mean) * change), np.mean(change**2) / 2))
+    return pd.DataFrame(
+        np.array(indices) / variance, names.rename("input"), ["first_order", "total"]
+    )
