@@ -44,6 +44,8 @@ MEASURES = {
     )
 }
 
+OF_PROBABILITIES = ("sklearn.metrics._ranking", "evaluate.thresholds", "evaluate.calibration")
+
 MeasureLike = str | Callable[..., float] | Measure | None
 
 
@@ -57,9 +59,7 @@ def as_measure(measure: MeasureLike, classifier: bool = False) -> Measure:
                 return known
         name = getattr(measure, "__name__", "score").replace("<lambda>", "score")
         home = getattr(getattr(measure, "func", measure), "__module__", None) or ""
-        if home.endswith(
-            ("sklearn.metrics._ranking", "evaluate.thresholds", "evaluate.calibration")
-        ):
+        if home.endswith(OF_PROBABILITIES) or name in ("log_loss", "brier_score_loss"):
             raise ValueError(
                 f"{name} needs probabilities, and would be given classes. Use the name 'roc_auc' "
                 "or 'log_loss', or Measure(function, ..., needs_probabilities=True)."

@@ -95,7 +95,9 @@ def reliability(
     table, name = calibration.reliability(is_positive, p, bins=bins), style.plain(positive)
     ax.plot([0, 1], [0, 1], ":", color=style.GREY)
     ax.plot(table["predicted"], table["observed"], color=colour, linewidth=1)
-    ax.scatter(table["predicted"], table["observed"], 8 + 250 * table["rows"] / len(p), color=colour)
+    ax.scatter(
+        table["predicted"], table["observed"], 8 + 250 * table["rows"] / len(p), color=colour
+    )
     ax.set(xlim=UNIT, ylim=UNIT, xlabel=f"Predicted probability of {name}")
     ax.set(
         ylabel=f"Share that are {name}",

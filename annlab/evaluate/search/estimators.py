@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from annlab.evaluate.folds import count
 from annlab.evaluate.measures import MeasureLike
@@ -89,6 +89,8 @@ class Search(MetaEstimatorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Run the search. A candidate that diverges is recorded as failed."""
         space, budget = Space(self.space), count(self.budget, "budget")
+        if isinstance(y, np.ndarray):
+            y = column_or_1d(y, warn=True)
         problem = Problem(self.model, X, y, self.measure, groups)
         problem.measure.loss(0)  # refuses a measure that does not say which way is better
         splits = list(problem.splits(self.splitter))

@@ -106,7 +106,8 @@ def minimise(
         for settings in map(checked.settings, candidates):
             score = float(function(**settings, **extra))
             trials.append(settings | {"score": score, "effort": float(effort)})
-        return [np.nan_to_num(trial["score"], nan=np.inf) for trial in trials[-len(candidates) :]]
+        scores = [trial["score"] for trial in trials[-len(candidates) :]]
+        return [math.inf if math.isnan(score) else score for score in scores]
 
     METHODS[method](checked, count(budget, "budget"), attempt, np.random.default_rng(random_state))
     return pd.DataFrame(trials).rename_axis("trial")
@@ -117,5 +118,5 @@ def _drawn(space: Space, wanted: int, rng: np.random.Generator) -> list[Candidat
         return list(itertools.product(*(values.levels(wanted) for values in space.ranges)))
     drawn: dict[Candidate, None] = {}
     while len(drawn) < wanted:
-        drawn[space.at(rng.random(len(space.ranges)))] = None
+        drawn[space.at(rng.random(len(space.ranges)).tolist())] = None
     return list(drawn)

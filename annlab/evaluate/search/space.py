@@ -35,10 +35,8 @@ class Range:
     def at(self, share: float) -> float:
         """The value that lies `share` of the way along, from 0 to 1."""
         if self.whole:
-            return int(
-                np.clip(self._between(self.low, self.high + 1, share) // 1, self.low, self.high)
-            )
-        return float(np.clip(self._between(self.low, self.high, share), self.low, self.high))
+            return int(min(self._between(self.low, self.high + 1, share) // 1, self.high))
+        return float(min(self._between(self.low, self.high, share), self.high))
 
     def levels(self, k: int) -> list:
         """The middles of `k` equal stretches of the range, or all its values if there are fewer."""

@@ -1,112 +1,29 @@
-"""The one place where many fits are run: on this computer's cores, or on a Dask cluster."""
+"""Cross-validation of any estimator, by any measure, on the splits of any splitter."""
 
-import os
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import nullcontext
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
-import sklearn
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
-from threadpoolctl import ThreadpoolController
 
 from annlab.evaluate import folds
 from annlab.evaluate.measures import Measure, MeasureLike, as_measure
 from annlab.evaluate.pairing import LABELLED, aligned, column, rows
 from annlab.evaluate.partitions import Split
-from annlab.progress import progress
+from annlab.evaluate.runner.jobs import run
 
-# Starting threads and collecting their results costs about as much as a handful of small fits.
-SECONDS_BEFORE_THREADS = 0.03
-
-_this_thread = threading.local()
-
-
-def run(
-    task: Callable[[Any], Any],
-    jobs: Iterable,
-    label: str = "Fitting",
-    *,
-    total: int | None = None,
-    n_jobs: int = -1,
-    into: list | None = None,
-) -> list:
-    """Return `[task(job) for job in jobs]`, computed side by side with a progress bar.
-
-    The work goes to one thread per core, or to the backend chosen with `joblib.parallel_config`.
-    A `run` inside a task stays on that task's thread.
-
-    Parameters
-    ----------
-    task : callable
-        Takes one job. Bind the data to it with `functools.partial`.
-    jobs : iterable
-        Read as the work proceeds; give `total` for the progress bar if it has no length.
-    n_jobs : int
-        The most tasks at once; -1 means one per core or cluster thread.
-    into : list, optional
-        Receives the results as they arrive, so that an interruption loses no finished work.
-
-    Examples
-    --------
-    >>> run(abs, [-1, 2, -3])
-    [1, 2, 3]
-    """
-    results = [] if into is None else into
-    if getattr(_this_thread, "in_task", False):
-        results.extend(map(task, jobs))
-        return results
-    total = len(jobs) if isinstance(jobs, Sized) else total
-    work = partial(_work, task, sklearn.get_config(), os.getpid())
-    # One BLAS thread per task: the tasks fill the cores, and results do not depend on their number.
-    with _thread_pools().limit(limits=1, user_api="blas"), progress(None, label, total) as bar:
-        for result in _results(work, iter(jobs), n_jobs):
-            results.append(result)
-            bar.update()
-    return results
-
-
-def _results(work: Callable, jobs: Iterator, n_jobs: int) -> Iterator:
-    if n_jobs == 1:
-        yield from map(work, jobs)
-        return
-    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
-    if getattr(backend, "uses_threads", False):
-        deadline = time.perf_counter() + SECONDS_BEFORE_THREADS
-        for job in jobs:
-            yield work(job)
-            if time.perf_counter() > deadline:
-                break
-        else:
-            return
-    # The job is bound to the function because Dask would keep a large argument on one worker
-    # only, and could not repeat the task if that worker were lost.
-    calls = (joblib.delayed(partial(work, job))() for job in jobs)
-    yield from joblib.Parallel(n_jobs, prefer="threads", return_as="generator")(calls)
-
-
-def _work(task: Callable, settings: dict, caller: int, job: Any) -> Any:
-    elsewhere = os.getpid() != caller
-    limit = _thread_pools().limit(limits=1, user_api="blas") if elsewhere else nullcontext()
-    _this_thread.in_task = True
-    try:
-        with limit, sklearn.config_context(**settings):  # scikit-learn's settings are per thread
-            return task(job)
-    finally:
-        _this_thread.in_task = False
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()  # finding the loaded libraries takes milliseconds
+# Estimators that treat a table of numbers exactly as they treat the same array.
+IGNORE_NAMES = {
+    *("NetworkRegressor", "NetworkClassifier", "Autoscaler", "RangeScaler"),
+    *("StandardScaler", "MinMaxScaler", "RobustScaler"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,8 +117,16 @@ class Problem:
     def __init__(
         self, model: BaseEstimator, X: Any, y: Any, measure: MeasureLike = None, groups: Any = None
     ):
+        if sparse.issparse(X):
+            raise TypeError("Sparse matrices are not supported: pass X.toarray().")
+        if y is None:
+            raise ValueError("This requires y to be passed, but the target y is None.")
         self.X = X if isinstance(X, LABELLED) else np.asarray(X)
-        self.y = column(aligned(X, y, ("X", "y")), "y")
+        y = y if isinstance(y, (*LABELLED, list)) else np.asarray(y)
+        self.y = column(aligned(self.X, y, ("X", "y")), "y")
+        if len(self.y) < 2:
+            raise ValueError("There is only one sample (row), so nothing can be held out.")
+        self.plain_X = _plain_numbers(self.X)
         index = next((data.index for data in (X, y) if isinstance(data, LABELLED)), None)
         self.observed = pd.Series(self.y, index=index)
         self.groups = None if groups is None else aligned(X, groups, ("X", "groups"))
@@ -220,11 +145,11 @@ class Problem:
             return ((np.asarray(train), np.asarray(held_out)) for train, held_out in splitter)
         return splitter.split(self.X, self.y, groups)
 
-    def fit(self, model: BaseEstimator, train: np.ndarray) -> BaseEstimator:
+    def fit(self, model: BaseEstimator, train: np.ndarray, X: Any = None) -> BaseEstimator:
         """A fresh copy of `model`, fitted to some rows. A search is also told their groups."""
         grouped = self.groups is not None and has_fit_parameter(model, "groups")
         extra = {"groups": rows(self.groups, train)} if grouped else {}
-        return clone(model).fit(rows(self.X, train), self.y[train], **extra)
+        return clone(model).fit(rows(self.X if X is None else X, train), self.y[train], **extra)
 
     def predict(self, model: BaseEstimator, X: Any) -> Any:
         """What the measure needs from a fitted model: values, classes or probabilities."""
@@ -237,11 +162,28 @@ class Problem:
     def fit_fold(self, model: BaseEstimator, split: Split, keep_model: bool = False) -> Fold:
         """Fit a fresh copy of `model` to one split's training rows, and score the others."""
         train, held_out = split
-        fitted = self.fit(model, train)
-        predicted = self.predict(fitted, rows(self.X, held_out))
+        # Checking a DataFrame's names at every step can take as long as training a small network.
+        X = self.plain_X if not keep_model and _ignores_names(model) else self.X
+        fitted = self.fit(model, train, X)
+        predicted = self.predict(fitted, rows(X, held_out))
         # On one row, RMSE is just the absolute error and R² does not exist: such folds are pooled.
         score = self.measure.function(self.y[held_out], predicted) if len(held_out) > 1 else np.nan
         return Fold(held_out, predicted, score, fitted if keep_model else None)
+
+
+def _ignores_names(model: Any) -> bool:
+    if type(model) is Pipeline:
+        return all(step == "passthrough" or _ignores_names(step) for _, step in model.steps)
+    return type(model).__name__ in IGNORE_NAMES
+
+
+def _plain_numbers(X: Any) -> Any:
+    """A table of finite numbers as an array. Any other keeps its names for the error messages."""
+    if isinstance(X, pd.DataFrame) and all(dtype in (float, int) for dtype in X.dtypes):
+        values = np.ascontiguousarray(X.to_numpy(dtype=float))
+        if np.isfinite(values).all():
+            return values
+    return X
 
 
 def cross_validate(

@@ -1,0 +1,6 @@
+"""The one place where many fits are run."""
+
+from annlab.evaluate.runner.jobs import run
+from annlab.evaluate.runner.validation import Fold, Problem, Validation, cross_validate
+
+__all__ = ["Fold", "Problem", "Validation", "cross_validate", "run"]
