@@ -1,0 +1,58 @@
+"""From raw rows to a study's inputs, in the same way for training and for prediction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annlab.data.dates import parse_dates
+from annlab.data.tables import numbers
+from annlab.prepare.cleaning import Cleaner
+from annlab.prepare.cleaning.cells import label_key
+from annlab.prepare.cleaning.columns import checked
+from annlab.prepare.construction import cycle
+from annlab.study.settings import require_columns
+
+
+def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its column names as text, which is how a file would give them back."""
+    return checked(checked(table).rename(columns=str))
+
+
+@dataclass
+class Columns:
+    """The input columns, and what was learned about cleaning each."""
+
+    learned: list[dict]  # as in `Cleaner.columns_`
+    ordinal: dict[str, list[str]]
+    text: list[str]  # the categories that came as text, where "01" and "1" are different labels
+
+    @property
+    def names(self) -> list[str]:
+        return [column["name"] for column in self.learned]
+
+    def inputs(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Floats for numbers, ranks and dates; text for categories; NaN for gaps."""
+        table = with_text_names(table)
+        require_columns(self.names, table.columns, "The table")
+        cleaner = Cleaner()
+        cleaner.columns_, cleaner.feature_names_in_ = self.learned, np.array(self.names, object)
+        inputs = cleaner.transform(table[self.names].reset_index(drop=True))
+        for name, order in self.ordinal.items():
+            ranks = {label_key(label): rank for rank, label in enumerate(order)}
+            inputs[name] = inputs[name].map(label_key, na_action="ignore").map(ranks).astype(float)
+        for name in (column["name"] for column in self.learned if column["holds"] == "date"):
+            inputs[name] = days_since_1970(inputs[name])
+            season = cycle(inputs, name, 365.2425)  # so that December lies next to January
+            inputs[[f"{name} (season, sine)", f"{name} (season, cosine)"]] = season.to_numpy()
+        if (measured := inputs.select_dtypes("number")).size:
+            numbers(measured, allow_missing=True)  # names a column that holds infinity
+        return inputs
+
+
+def days_since_1970(column: pd.Series) -> np.ndarray:
+    if column.isna().all():
+        return np.full(len(column), np.nan)
+    moments = column if column.dtype.kind == "M" else parse_dates(column)
+    elapsed = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC")
+    return np.asarray(elapsed / pd.Timedelta(days=1), dtype=float)

@@ -1,0 +1,72 @@
+"""The pictures of a study's stages, which the report and the lab share."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from annlab import plots
+from annlab.evaluate import thresholds
+from annlab.plots import style
+from annlab.study.scoring import LABELS
+
+if TYPE_CHECKING:
+    from annlab.study.workflow import Study
+
+MOST_POINTS = 2000
+
+
+def target_label(study: "Study") -> str:
+    unit = study.units_.get(study.target)
+    return f"{study.target} ({unit})" if unit else study.target
+
+
+def search(left: Axes, right: Axes, study: "Study") -> None:
+    """All candidates, and the learning curves of the one that the ensemble uses most."""
+    found = study.search_
+    plots.study.candidates(left, found.table, found.score, LABELS[study.rows_.measure])
+    plots.training.curves(right, found.examples[0][1])
+
+
+def verdict(left: Axes, right: Axes, study: "Study") -> None:
+    """The network beside the baselines, and its predictions beside the truth."""
+    scores, classes = study.scores_, study.data_.classes
+    plots.study.comparison(left, scores.table, LABELS[scores.measure])
+    if classes is None:
+        plots.regression.predicted_against_observed(right, *_points(study), target_label(study))
+        return
+    observed, predicted = study.data_.y[study.split_.test], scores.outputs.argmax(axis=1)
+    names = np.array(_distinct_starts(classes), object)
+    plots.classification.confusion(right, names[observed], names[predicted], list(names))
+
+
+def diagnosis(left: Axes, right: Axes, study: "Study") -> None:
+    """The residuals; or the ROC curve (or each class's recall) and the calibration."""
+    observed, outputs = _points(study)
+    classes = study.data_.classes
+    if classes is None:
+        label = f"Predicted {target_label(study)}"
+        plots.regression.residuals_against(left, observed - outputs, outputs, label)
+        plots.regression.quantile_quantile(right, observed - outputs)
+        return
+    right_answer = outputs.argmax(axis=1) == observed
+    if len(classes) == 2 and np.ptp(observed):
+        plots.classification.roc(left, thresholds.sweep(observed, outputs[:, 1]))
+        left.set_title(style.plain(f"Detecting {classes[1]!s:.30}"))
+    else:
+        plots.classification.scores(left, right_answer, outputs.max(axis=1), True)
+    plots.classification.reliability(right, right_answer, outputs.max(axis=1), True)
+    right.set(xlabel="Probability given to the predicted class", ylabel="Share predicted rightly")
+
+
+def _points(study: "Study") -> tuple[np.ndarray, np.ndarray]:
+    """The targets and outputs of the test rows, or of as many as a picture can show."""
+    test = study.split_.test
+    shown = np.sort(np.random.default_rng(0).permutation(len(test))[:MOST_POINTS])
+    return study.data_.y[test[shown]], study.scores_.outputs[shown]
+
+
+def _distinct_starts(classes: list) -> list[str]:
+    """Names short enough for an axis. If their starts are alike, they are numbered."""
+    names = [name if len(name) <= 10 else f"{name[:9]}…" for name in map(str, classes)]
+    return names if len(set(names)) == len(names) else [f"{n}. {x}" for n, x in enumerate(names, 1)]

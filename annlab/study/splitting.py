@@ -1,0 +1,143 @@
+"""Stage 4: seal the test rows, and divide the others into folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annlab.evaluate import folds, partitions
+from annlab.prepare.cleaning import Cleaner
+from annlab.prepare.cleaning.columns import content
+from annlab.study.columns import days_since_1970
+from annlab.study.findings import Finding
+from annlab.study.screening import Screened, row_keys
+from annlab.study.settings import Settings, listed
+
+FEWEST_TRAINING_ROWS = 15
+FEWEST_BLOCKS = 5  # that a bootstrap can be drawn from
+
+
+@dataclass
+class Split:
+    """Positions among the screened rows."""
+
+    train: np.ndarray
+    test: np.ndarray
+    folds: list[partitions.Split]
+    blocks: np.ndarray  # for each test row: rows of one block are not independent
+    how: str
+    findings: list[Finding]
+
+
+def split(table: pd.DataFrame, data: Screened, settings: Settings, given: int | None) -> Split:
+    """If the test rows were `given`, they are those of `table` from that position on."""
+    n, seed, y = len(data.y), settings.random_state, data.y
+    shares = (1 - settings.test_share, settings.test_share)
+    twins = _twins(data) if settings.duplicates == "together" else np.arange(n)
+    by = settings.group or settings.time
+    unit = _units(table[by].iloc[data.rows], bool(settings.time)) if by else twins
+    if given is not None:
+        is_test, how = data.rows >= given, "given as a separate table"
+    elif by:
+        kind = partitions.TimeSplit if settings.time else partitions.GroupSplit
+        is_test = kind(shares, seed).partition(unit, groups=unit).labels == "test"
+        how = f"the latest by {by}" if settings.time else f"whole groups of {by}, drawn at random"
+    else:
+        first = np.unique(twins, return_index=True)[1]  # one row stands for all of its twins
+        labels = partitions.StratifiedSplit(shares, seed).partition(first, y[first]).labels
+        is_test, how = (labels == "test")[twins], "drawn at random, stratified by the target"
+    train, test = np.flatnonzero(~is_test), np.flatnonzero(is_test)
+    if len(train) < FEWEST_TRAINING_ROWS or len(test) < 2:
+        raise ValueError(
+            f"The split leaves {len(train)} training and {len(test)} test rows with a target. "
+            f"A study needs at least {FEWEST_TRAINING_ROWS} and 2."
+        )
+    blocks = unit[test]
+    findings = _cautions(data, twins, is_test)
+    if settings.time:  # errors that are close in time are alike, so stretches are resampled whole
+        test = test[np.argsort(blocks, kind="stable")]
+        blocks = np.arange(len(test)) * min(len(test), 20) // len(test)
+    elif by and (count := len(np.unique(blocks))) < FEWEST_BLOCKS:
+        blocks = np.arange(len(test))
+        message = (
+            f"The test rows are only {count} group(s), so the score's interval cannot show how "
+            "much groups differ, and is too narrow for a new group."
+        )
+        findings.append(Finding("few_groups", by, message, "test_share"))
+    return Split(train, test, _folds(train, unit, data, settings), blocks, how, findings)
+
+
+def _folds(train: np.ndarray, unit: np.ndarray, data: Screened, settings: Settings) -> list:
+    first, unit = np.unique(unit[train], return_index=True, return_inverse=True)[1:]
+    y, seed = data.y[train], settings.random_state
+    if len(first) < 2 + bool(settings.time):
+        what = "times" if settings.time else "groups" if settings.group else "distinct rows"
+        raise ValueError(f"The training rows hold {len(first)} {what}: too few to validate on.")
+    k = settings.folds or min(5 if len(train) <= 3000 else 3, len(first) - bool(settings.time))
+    if settings.time:
+        pairs = list(folds.TimeFolds(k).split(unit, groups=unit))
+    elif settings.group:
+        pairs = list(folds.GroupKFold(k, seed).split(unit, groups=unit))
+    else:
+        held = (
+            np.isin(unit, out) for _, out in folds.StratifiedKFold(k, seed).split(first, y[first])
+        )
+        pairs = [(~out, out) for out in held]
+    usable = [(train[fit], train[out]) for fit, out in pairs if np.ptp(y[fit]) > 0]
+    if not usable:
+        raise ValueError(f"{settings.target!r} hardly varies among the training rows.")
+    return usable
+
+
+def _twins(data: Screened) -> np.ndarray:
+    """A number that repeated rows share.
+
+    Where the inputs are a few categories, rows agree by chance or by design, and new rows will
+    too. Keeping those together would test the model only on combinations that it never saw.
+    """
+    for table in (data.inputs, data.inputs.assign(**{" target": data.y.astype(float)})):
+        keys = row_keys(table)
+        if keys.max() + 1 == len(keys):
+            break
+        chance_twins = float(len(table))
+        for _, column in table.items():
+            shares = column.value_counts(normalize=True, dropna=False).to_numpy()
+            chance_twins *= shares @ shares
+            if chance_twins < 0.5 or (column.dtype.kind == "f" and len(shares) >= 20):
+                return keys
+    return np.arange(len(data.y))
+
+
+def _units(column: pd.Series, is_time: bool) -> np.ndarray:
+    """Each row's group, or its place in time."""
+    name = column.name
+    if not is_time:
+        column = Cleaner(categories=[name]).fit_transform(column.to_frame())[name]
+    elif content(column) == "number":
+        column = Cleaner().fit_transform(column.to_frame())[name]
+    else:
+        column = pd.Series(days_since_1970(column))
+    if gaps := int(column.isna().sum()):
+        raise ValueError(f"Column {name!r} divides the rows, but is missing in {gaps} of them.")
+    return pd.factorize(column, sort=True)[0]
+
+
+def _cautions(data: Screened, twins: np.ndarray, is_test: np.ndarray) -> list[Finding]:
+    findings = []
+    if seen := int(np.isin(twins[is_test], twins[~is_test]).sum()):
+        message = (
+            f"The split that was asked for leaves {seen} of {is_test.sum()} test rows with the "
+            "same inputs as a training row, which may flatter the score."
+        )
+        findings.append(Finding("twins_in_test", None, message))
+    elif repeats := len(twins) - len(np.unique(twins)):
+        message = (
+            f"{repeats} row(s) repeat the inputs of another, and stay on its side of the split."
+        )
+        findings.append(Finding("duplicate", None, message, "duplicates"))
+    if data.classes is not None:
+        counts = np.bincount(data.y[~is_test], minlength=len(data.classes))
+        if rare := [label for label, count in zip(data.classes, counts, strict=True) if count < 10]:
+            message = f"Under 10 training rows have the class {listed(rare)}: too few to rely on."
+            findings.append(Finding("rare_class", None, message))
+    return findings
