@@ -1,0 +1,181 @@
+"""Imputers that predict a gap from the rest of its row: regression, neighbours and forest."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from annlab.prepare import encoding
+from annlab.prepare.columns import UNSEEN, fitted_names
+from annlab.prepare.missing.forests import ForestChain
+from annlab.prepare.missing.gaussian import Gaps, fit_normal
+from annlab.prepare.missing.simple import Mean
+from annlab.prepare.scaling import mean_and_deviation
+from annlab.progress import progress
+
+MAX_CATEGORIES = 100
+MAX_PAIRS = 5e9  # rows with gaps, times training rows
+
+
+class ModelImputer(Mean):
+    """Gives a model the table with numbers autoscaled and categories in centred one-hot form.
+
+    A subclass supplies `_model`, which learns from that form, and `_complete`, which fills it.
+    A constant column is filled with its value. A column of over 100 categories, such as an
+    identifier or a date, tells the model nothing and cannot be filled by it.
+    """
+
+    _counts: tuple[str, ...] = ()  # the settings that must be positive whole numbers
+
+    def _learn(self, codes: np.ndarray, names: list) -> None:
+        for name in self._counts:
+            if not (isinstance(value := getattr(self, name), Integral) and int(value) >= 1):
+                raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+        super()._learn(codes, names)
+        self.unusable_ = np.array([len(x or ()) > MAX_CATEGORIES for x in self.categories_])
+        self._refuse_unusable(codes, names)
+        varies = np.nanmax(codes, axis=0) > np.nanmin(codes, axis=0)
+        self.used_ = np.flatnonzero(varies & ~self.unusable_)
+        self.seed_ = check_random_state(getattr(self, "random_state", 0)).randint(2**31 - 1)
+        if len(self.used_):
+            wide = encoding.expand(codes[:, self.used_], self._kinds)
+            self.centre_, self.scale_ = mean_and_deviation(wide)
+            for block, levels in zip(self._blocks, self._kinds, strict=True):
+                if levels:
+                    self.scale_[block] = 1
+            self._model((wide - self.centre_) / self.scale_)
+
+    @property
+    def _kinds(self) -> list:
+        return [self.categories_[column] for column in self.used_]
+
+    @property
+    def _blocks(self) -> list[slice]:
+        return encoding.blocks(self._kinds)
+
+    def _refuse_unusable(self, codes: np.ndarray, names: list) -> None:
+        for column in np.flatnonzero(self.unusable_):
+            if np.isnan(codes[:, column]).any():
+                raise ValueError(
+                    f"Column {names[column]!r} has gaps and over {MAX_CATEGORIES} categories, too "
+                    "many to predict. Leave it out, or fill it first with Constant or Mode."
+                )
+
+    def _guess(self, codes: np.ndarray, **options: Any) -> np.ndarray:
+        self._refuse_unusable(codes, fitted_names(self))
+        guesses = np.tile(self.fill_, (len(codes), 1))
+        cells = np.ix_(np.isnan(codes[:, self.used_]).any(axis=1), self.used_)
+        if (rows := codes[cells]).size:
+            labelled = [levels is not None for levels in self._kinds]
+            rows[(rows == UNSEEN) & labelled] = np.nan  # to the model, a new category is unknown
+            scaled = (encoding.expand(rows, self._kinds) - self.centre_) / self.scale_
+            completed = self._complete(scaled, **options) * self.scale_ + self.centre_
+            guesses[cells] = encoding.collapse(completed, self._kinds)
+        return guesses
+
+    def _model(self, table: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _complete(self, rows: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+
+def ridge_for(table: np.ndarray) -> float:
+    """A prior worth a row when there are as many columns as rows, and nothing in a long table."""
+    return max(table.shape[1] / len(table), 1e-7 * len(table))
+
+
+class Regression(ModelImputer):
+    """Fill each gap by linear regression on whichever cells of its row are observed.
+
+    All the regressions follow from one mean and covariance, fitted by expectation-maximisation.
+    A categorical gap gets the category whose 0/1 column is predicted highest.
+    """
+
+    def _model(self, table: np.ndarray) -> None:
+        self.mean_, self.covariance_ = fit_normal(table, ridge_for(table))
+
+    def _complete(self, rows: np.ndarray) -> np.ndarray:
+        return self.mean_ + Gaps(rows).fill(rows - self.mean_, self.covariance_)
+
+
+class Neighbours(ModelImputer):
+    """Fill each gap with the mean, or the majority, of the `k` most similar training rows.
+
+    Similarity is the mean squared difference over the autoscaled columns that both rows have.
+    Every row with a gap meets every training row; past five billion such pairs this is refused.
+    """
+
+    _counts = ("k",)
+
+    def __init__(self, k: int = 5, categorical: Sequence | None = None) -> None:
+        self.k = k
+        self.categorical = categorical
+
+    def _model(self, table: np.ndarray) -> None:
+        self.donors_ = table
+
+    def _complete(self, rows: np.ndarray) -> np.ndarray:
+        if len(rows) * len(self.donors_) > MAX_PAIRS:
+            raise ValueError(
+                f"{len(rows)} rows with gaps and {len(self.donors_)} training rows make more than "
+                f"the limit of {MAX_PAIRS:.0e} pairs. Use Regression, or fit on a sample of rows."
+            )
+        blocks = self._blocks
+        leads = [block.start for block in blocks]
+        known, donors = ~np.isnan(self.donors_), np.nan_to_num(self.donors_)
+        # Over the shared columns, (a - b)² = a² + b² - 2ab, which is one matrix product.
+        right = np.hstack([known, donors**2, -2 * donors]).T
+        has = known[:, leads].T.astype(np.float32)
+        able = [np.flatnonzero(column) for column in has]
+        result, step = rows.copy(), max(16, 500_000 // len(donors))
+        for start in progress(range(0, len(rows), step), "Finding neighbours"):
+            chunk = result[start : start + step]
+            seen, values = ~np.isnan(chunk), np.nan_to_num(chunk)
+            distances = np.hstack([values**2, seen, values]) @ right
+            distances += 1e-12  # rows that share no column are then infinitely far apart
+            with np.errstate(divide="ignore"):
+                distances /= seen[:, leads].astype(np.float32) @ has
+            for block, candidates in zip(blocks, able, strict=True):
+                if len(needy := np.flatnonzero(~seen[:, block.start])):
+                    near = distances[needy].take(candidates, axis=1)
+                    chunk[needy, block] = self._average(near, donors[:, block], candidates)
+        return result
+
+    def _average(self, near: np.ndarray, offers: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        k, each = min(self.k, len(candidates)), np.arange(len(near))
+        nearest = np.argpartition(near, k - 1, axis=1)[:, :k]
+        usable = np.isfinite(near[each[:, None], nearest])
+        total = np.einsum("rk,rkc->rc", usable, offers[candidates[nearest]])
+        count = usable.sum(axis=1, keepdims=True)
+        return total / np.maximum(count, 1)  # with no neighbour this is 0, the column's mean
+
+
+class Forest(ModelImputer):
+    """Fill each column with a random forest's prediction from the others, and repeat.
+
+    This is the scheme of missForest (Stekhoven and Bühlmann, 2012). It follows curves and
+    interactions. Each tree grows on at most 2000 rows, so that time grows in step with the table.
+    """
+
+    _counts = ("trees", "rounds")
+
+    def __init__(
+        self,
+        trees: int = 50,
+        rounds: int = 3,
+        categorical: Sequence | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.trees = trees
+        self.rounds = rounds
+        self.categorical = categorical
+        self.random_state = random_state
+
+    def _model(self, table: np.ndarray) -> None:
+        self.chain_ = ForestChain(table, self._blocks, self.seed_, self.trees, self.rounds)
+
+    def _complete(self, rows: np.ndarray) -> np.ndarray:
+        return self.chain_.complete(rows)

@@ -1,0 +1,258 @@
+"""Multiple imputation: several plausible tables, and Rubin's rules to pool what they say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from annlab.data.tables import Table
+from annlab.prepare.missing.gaussian import Gaps, fit_normal
+from annlab.prepare.missing.modelled import ModelImputer, ridge_for
+from annlab.progress import progress
+
+
+class MultipleImputer(ModelImputer):
+    """Draws the gaps at random, `m` times, each time from a freshly drawn model.
+
+    `draw` returns all the tables; `transform` returns the first. Analyse each table and `pool` the
+    estimates. Averaging the tables would throw away the uncertainty that they are there to show.
+    """
+
+    m: int
+
+    def draw(self, X: Table) -> list:
+        """`m` copies of `X`, each with its gaps filled by a different plausible draw."""
+        codes = self._read(X)
+        gaps = np.isnan(codes)
+        return [
+            self._write(X, codes, gaps, self._guess(codes, number=number))
+            for number in progress(range(self.m), "Drawing tables")
+        ]
+
+
+class DataAugmentation(MultipleImputer):
+    """Multiple imputation by a Markov chain on one normal model of all columns (Schafer, 1997).
+
+    The chain starts at the likeliest model, then alternates: draw the gaps given the model, draw
+    the model given the filled table. Every `steps`-th model is kept, until there are `m`.
+    Categories are drawn as 0/1 columns and rounded to the highest, which is an approximation:
+    prefer `ChainedEquations` when they matter.
+    """
+
+    _counts = ("m", "steps")
+
+    def __init__(
+        self,
+        m: int = 20,
+        steps: int = 20,
+        categorical: Sequence | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.m = m
+        self.steps = steps
+        self.categorical = categorical
+        self.random_state = random_state
+
+    def _model(self, table: np.ndarray) -> None:
+        rng, ridge, (count, width) = (
+            np.random.default_rng(self.seed_),
+            ridge_for(table),
+            table.shape,
+        )
+        mean, covariance = fit_normal(table, ridge)
+        incomplete = np.isnan(table).any(axis=1)
+        whole, rows = table[~incomplete], table[incomplete]
+        gaps, sums, squares = Gaps(rows), whole.sum(axis=0), whole.T @ whole + ridge * np.eye(width)
+        freedom = max(count - 1, 2 * width + 2)
+        self.models_ = []
+        for step in progress(range(1, self.m * self.steps + 1), "Running the chain"):
+            filled = mean + gaps.fill(rows - mean, covariance, rng)
+            centre = (sums + filled.sum(axis=0)) / count
+            scatter = squares + filled.T @ filled - count * np.outer(centre, centre)
+            # An inverse Wishart draw, by Bartlett's decomposition.
+            bartlett = np.tril(rng.standard_normal((width, width)), -1)
+            np.fill_diagonal(bartlett, np.sqrt(rng.chisquare(freedom - np.arange(width))))
+            root = np.linalg.solve(bartlett, np.linalg.cholesky(scatter).T).T
+            covariance = root @ root.T
+            mean = centre + root @ rng.standard_normal(width) / np.sqrt(count)
+            if step % self.steps == 0:
+                self.models_.append((mean, covariance))
+
+    def _complete(self, rows: np.ndarray, number: int = 0) -> np.ndarray:
+        mean, covariance = self.models_[number]
+        rng = np.random.default_rng([self.seed_, number, 1])
+        return mean + Gaps(rows).fill(rows - mean, covariance, rng)
+
+
+class ChainedEquations(MultipleImputer):
+    """Multiple imputation by chained equations (MICE; van Buuren, 2007).
+
+    Each column in turn is drawn from a model of it given the others, for `rounds` rounds. A
+    numeric column has a Bayesian linear regression; a categorical one has a linear discriminant
+    fitted to a Bayesian bootstrap. Each of the `m` chains starts from the regression fill.
+    """
+
+    _counts = ("m", "rounds")
+
+    def __init__(
+        self,
+        m: int = 20,
+        rounds: int = 10,
+        categorical: Sequence | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.m = m
+        self.rounds = rounds
+        self.categorical = categorical
+        self.random_state = random_state
+
+    def _model(self, table: np.ndarray) -> None:
+        rng, ridge = np.random.default_rng(self.seed_), ridge_for(table)
+        self.mean_, self.covariance_ = fit_normal(table, ridge)
+        start, gaps = self._start(table)
+        blocks = self._blocks
+        self.models_ = []
+        for _ in progress(range(self.m), "Running chains"):
+            filled = start.copy()
+            for column in self._visits(gaps):
+                equation = self._equation(filled[~gaps[column]], blocks[column], ridge, rng)
+                self._redraw(filled, gaps[column], blocks[column], equation, rng)
+            # New rows may have gaps in any column, so every column gets an equation.
+            self.models_.append(
+                [
+                    self._equation(filled[~g], b, ridge, rng)
+                    for g, b in zip(gaps, blocks, strict=True)
+                ]
+            )
+
+    def _complete(self, rows: np.ndarray, number: int = 0) -> np.ndarray:
+        rng, blocks = np.random.default_rng([self.seed_, number, 1]), self._blocks
+        filled, gaps = self._start(rows)
+        for column in self._visits(gaps):
+            self._redraw(filled, gaps[column], blocks[column], self.models_[number][column], rng)
+        return filled[:, :-1]
+
+    def _start(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The regression fill, with a last column of ones, and each column's gaps."""
+        gaps = Gaps(rows)
+        filled = self.mean_ + gaps.fill(rows - self.mean_, self.covariance_)
+        leads = [block.start for block in self._blocks]
+        return np.column_stack([filled, np.ones(len(rows))]), gaps.mask.T[leads]
+
+    def _visits(self, gaps: np.ndarray) -> list[int]:
+        columns = np.flatnonzero(gaps.any(axis=1)).tolist()
+        return columns * (self.rounds if len(columns) > 1 else 1)
+
+    def _equation(
+        self, rows: np.ndarray, block: slice, ridge: float, rng: np.random.Generator
+    ) -> tuple[np.ndarray, float]:
+        """Draw the coefficients that predict `block` from the rest, and the size of the noise."""
+        width = rows.shape[1]
+        others = np.r_[: block.start, block.stop : width]
+        coefficients = np.zeros((width, block.stop - block.start))
+        if coefficients.shape[1] == 1:
+            products = rows.T @ rows
+            lower = np.linalg.cholesky(products[others][:, others] + ridge * np.eye(len(others)))
+            explained = np.linalg.solve(lower, products[others, block.start])
+            residual = max(products[block.start, block.start] - explained @ explained, 0)
+            noise = np.sqrt(residual / rng.chisquare(max(len(rows) - len(others), 3)))
+            wobble = noise * rng.standard_normal(len(others))
+            coefficients[others, 0] = np.linalg.solve(lower.T, explained + wobble)
+            return coefficients, noise
+        weights = rng.exponential(size=(len(rows), 1))
+        inputs, members = (
+            rows[:, others[:-1]],
+            (rows[:, block] + self.centre_[block] > 0.5) * weights,
+        )
+        sizes = members.sum(axis=0)
+        means = inputs.T @ members / sizes
+        within = (inputs * weights).T @ inputs - (means * sizes) @ means.T
+        # A whole row's worth of prior keeps a category that another column gives away finite.
+        slopes = np.linalg.solve((within + (1 + ridge) * np.eye(len(within))) / sizes.sum(), means)
+        coefficients[others] = np.vstack([slopes, np.log(sizes) - (means * slopes).sum(axis=0) / 2])
+        return coefficients, 1.0
+
+    def _redraw(
+        self,
+        table: np.ndarray,
+        rows: np.ndarray,
+        block: slice,
+        equation: tuple[np.ndarray, float],
+        rng: np.random.Generator,
+    ) -> None:
+        coefficients, noise = equation
+        predicted = table[rows] @ coefficients
+        if predicted.shape[1] == 1:
+            table[rows, block] = predicted + noise * rng.standard_normal(predicted.shape)
+        else:  # The highest of log-odds plus Gumbel noise is a draw with those odds.
+            chosen = (predicted + rng.gumbel(size=predicted.shape)).argmax(axis=1)
+            table[rows, block] = np.eye(predicted.shape[1])[chosen] - self.centre_[block]
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """An estimate pooled over imputed tables, with its interval from `lower` to `upper`.
+
+    `within` and `between` are the two parts of its variance, `df` its degrees of freedom, and
+    `missing_information` the share of the information about it that the gaps have cost.
+    """
+
+    estimate: float
+    standard_error: float
+    lower: float
+    upper: float
+    df: float
+    within: float
+    between: float
+    missing_information: float
+
+    def __repr__(self) -> str:
+        return (
+            f"{self.estimate:.5g} (standard error {self.standard_error:.3g}, interval "
+            f"{self.lower:.5g} to {self.upper:.5g}, {self.missing_information:.0%} of the "
+            "information missing)"
+        )
+
+
+def pool(
+    estimates: ArrayLike,
+    standard_errors: ArrayLike,
+    complete_df: float = np.inf,
+    confidence: float = 0.95,
+) -> Pooled:
+    """Pool one estimate and its standard error from each imputed table, by Rubin's rules.
+
+    Parameters
+    ----------
+    complete_df : float
+        The degrees of freedom that the analysis would have with no gaps, such as n - 1 for a mean.
+        Give it for a small table, to get Barnard and Rubin's (1999) correction.
+    """
+    values, errors = np.asarray(estimates, dtype=float), np.asarray(standard_errors, dtype=float)
+    if values.ndim != 1 or values.shape != errors.shape or len(values) < 2:
+        raise ValueError(
+            "Pooling takes one estimate and one standard error from each of at least 2 tables, "
+            f"not shapes {values.shape} and {errors.shape}. Pool estimates, not the tables."
+        )
+    if not (np.isfinite(values).all() and np.isfinite(errors).all() and (errors > 0).all()):
+        raise ValueError(
+            "The estimates must be finite, and the standard errors finite and above 0."
+        )
+    if not (0 < confidence < 1 and complete_df > 0):
+        raise ValueError("confidence must lie between 0 and 1, and complete_df be above 0.")
+    m, estimate = len(values), float(values.mean())
+    within, between = float(np.mean(errors**2)), float(values.var(ddof=1))
+    total = within + (1 + 1 / m) * between
+    lost = 1 - within / total
+    observed_df = complete_df * (1 - 2 / (complete_df + 3)) * within / total
+    inverse_df = lost**2 / (m - 1) + 1 / observed_df
+    df = 1 / inverse_df if inverse_df else np.inf
+    error = total**0.5
+    margin = float(special.stdtrit(min(df, 1e12), (1 + confidence) / 2)) * error
+    information = lost + (1 - lost) * 2 / (df + 3)
+    return Pooled(
+        estimate, error, estimate - margin, estimate + margin, df, within, between, information
+    )
