@@ -25,7 +25,7 @@ def numbers(
     *,
     reset: bool = True,
     allow_missing: bool = False,
-    dtype: DTypeLike = np.float64,
+    dtype: DTypeLike | list[type] = np.float64,
     min_rows: int = 1,
 ) -> np.ndarray:
     """Return `X` as a two-dimensional array, or raise an error that names the faulty column.
@@ -33,13 +33,20 @@ def numbers(
     Given an `estimator`, record the columns on it (`reset=True`, in `fit`) or require the same
     columns again (`reset=False`). The result may share memory with `X`: do not write to it.
     """
-    if isinstance(X, pd.DataFrame):
-        X = _without_text(X)
-    options = {"dtype": dtype, "ensure_all_finite": False, "ensure_min_samples": min_rows}
-    if estimator is None:
-        values = check_array(X, **options)
-    else:
-        values = validate_data(estimator, X, reset=reset, **options)
+    values = _plain_floats(X, dtype)
+    if values is None or not values.size or len(values) < min_rows:
+        if isinstance(X, pd.DataFrame):
+            X = _without_text(X)
+        values = check_array(
+            X,
+            dtype=dtype,
+            ensure_all_finite=False,
+            ensure_min_samples=min_rows,
+            estimator=estimator,
+            input_name="" if estimator is None else "X",
+        )
+    if estimator is not None:
+        _same_columns(estimator, X if hasattr(X, "columns") else values, reset)
     with np.errstate(over="ignore", invalid="ignore"):
         suspect = not np.isfinite(values.sum())  # one pass, and no copy of a large table
     if suspect:
@@ -58,6 +65,32 @@ def labelled_like(X: Table, values: np.ndarray, columns: Sequence | None = None)
     if values.ndim == 1:
         return pd.Series(values, index=X.index)
     return pd.DataFrame(values, index=X.index, columns=X.columns if columns is None else columns)
+
+
+def _plain_floats(X: Any, wanted: Any) -> np.ndarray | None:
+    """A short cut for a table of ordinary numbers, since `check_array` outlasts a small fit."""
+    if isinstance(X, pd.DataFrame):
+        found = set(X.dtypes.to_numpy())
+    elif type(X) is np.ndarray and X.ndim == 2:
+        found = {X.dtype}
+    else:
+        return None
+    allowed = wanted if isinstance(wanted, list) else [wanted]
+    ordinary = all(isinstance(kind, np.dtype) and kind.kind in "fiub" for kind in found)
+    if not ordinary or allowed[0] not in (np.float64, np.float32):
+        return None
+    kind = next((kind for kind in allowed if found == {np.dtype(kind)}), allowed[0])
+    return X.to_numpy(kind) if isinstance(X, pd.DataFrame) else X.astype(kind, copy=False)
+
+
+def _same_columns(estimator: BaseEstimator, X: Any, reset: bool) -> None:
+    try:
+        validate_data(estimator, X, reset=reset, skip_check_array=True)
+    except ValueError as error:
+        if reset:
+            raise
+        advice = "Give the same columns as in fit, in the same order."
+        raise ValueError(f"{error}\n{advice}".replace("\n\n", "\n")) from None
 
 
 def _without_text(table: pd.DataFrame) -> pd.DataFrame:
