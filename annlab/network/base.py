@@ -14,6 +14,7 @@ from sklearn.utils import check_random_state
 from annlab.data.tables import Table, numbers
 from annlab.network import bayesian, descent, settings, training
 from annlab.network.layers import Layers, initial_parameters
+from annlab.network.threads import one_blas_thread
 from annlab.network.training import Run, Sample
 
 FEWEST_HELD_OUT = 5  # a validation set smaller than this says nothing, and its rows are missed
@@ -69,6 +70,7 @@ class Network(BaseEstimator):
         train, held_out = self._split(rows, validation)
 
         sizes = (rows.X.shape[1], *hidden, self._n_outputs())
+        settings.check_size(sizes)
         rng = np.random.default_rng(self._seed)
         parameters = initial_parameters(sizes, self.init, self.init_scale, rng)
         mean, scale = np.zeros(sizes[0]), np.ones(sizes[0])
@@ -212,19 +214,22 @@ class Network(BaseEstimator):
     def _train(self, run: Run, train: Sample, held_out: Sample, epochs: int) -> Self:
         engine = settings.for_engine(self, self._loss(), len(train.chosen))
         method = _FULL_BATCH.get(self.optimizer, training.by_batches)
-        if epochs and not method(run, train, held_out, engine, int(epochs)):
-            raise self._divergence(run, train)
+        with one_blas_thread():
+            if epochs and not method(run, train, held_out, engine, int(epochs)):
+                raise self._divergence(run, train, held_out)
         self._run = run
         self._last_optimizer, self._restored = self.optimizer, bool(self.early_stopping)
         return self
 
-    def _divergence(self, run: Run, train: Sample) -> DivergenceError:
-        epoch = len(run.history) + 1
+    def _divergence(self, run: Run, train: Sample, held_out: Sample) -> DivergenceError:
+        epoch, largest = len(run.history) + 1, float(max(train.X.max(), -train.X.min()))
         cause = f"learning_rate={self.learning_rate:g} is probably too high: try a tenth of it."
-        if not self.scale_inputs and max(train.X.max(), -train.X.min()) > 30:
+        if not self.scale_inputs and largest > 30:
             cause = "The inputs are large and not scaled: set scale_inputs=True, or lower the rate."
         elif abs(train.targets).max() > 1000 and not getattr(self, "scale_target", True):
             cause = "The target is large and not scaled: set scale_target=True, or lower the rate."
+        elif (abs(held_out.X[held_out.chosen]) > 1e12 * (largest + 1)).any():
+            cause = "The validation rows hold enormous values: look for sentinels (chapter 01)."
         error = DivergenceError(f"Training diverged in epoch {epoch}: the loss blew up. {cause}")
         error.epoch, error.history = epoch, _history_table(run.history)
         return error

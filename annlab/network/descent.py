@@ -16,7 +16,7 @@ from annlab.network.optimizers import penalize, rate_factor, update
 CALLEES = crc32(
     b"".join(
         Path(__file__).with_name(f"{name}.py").read_bytes()
-        for name in ("backprop", "optimizers", "compiled")
+        for name in ("backprop", "optimizers", "products", "compiled")
     )
 )
 
@@ -30,7 +30,7 @@ PROGRESS = np.dtype(
         ("step", "i8"),  # updates made by this optimiser
         ("draws", "i8"),  # the state of the random generator
         ("loss_sum", "f8"),
-        ("first_loss", "f8"),
+        ("sane_loss", "f8"),  # what an untrained network could score
         ("best_loss", "f8"),
         ("best_epoch", "i8"),
         ("waited", "i8"),  # epochs since the loss last improved by more than the tolerance
@@ -98,14 +98,20 @@ def jitter(inputs: ndarray, noise: float, seed: int) -> None:
 
 
 @compiled
-def gather(rows: Rows, batch: ndarray, inputs: ndarray, targets: ndarray, share: ndarray) -> None:
-    """Standardise the rows `batch` into the columns of `inputs`. Spare columns get no share."""
+def standardize(cells: ndarray, rows: Rows, batch: ndarray, inputs: ndarray) -> None:
     for unit in range(rows.mean.size):
-        mean, gain = rows.mean[unit], rows.gain[unit]
+        mean, gain, start = rows.mean[unit], rows.gain[unit], unit * rows.column_stride
         for i in range(batch.size):
-            cell = np.uint64(batch[i] * rows.row_stride + unit * rows.column_stride)
-            value = rows.double[cell] if rows.double.size else rows.single[cell]
-            inputs[unit, i] = (value - mean) * gain
+            inputs[unit, i] = (cells[np.uint64(start + batch[i] * rows.row_stride)] - mean) * gain
+
+
+@compiled
+def gather(rows: Rows, batch: ndarray, inputs: ndarray, targets: ndarray, share: ndarray) -> None:
+    """Make a column of each of the rows `batch`. Spare columns get no share."""
+    if rows.double.size:
+        standardize(rows.double, rows, batch, inputs)
+    else:
+        standardize(rows.single, rows, batch, inputs)
     for i in range(batch.size):
         share[i] = rows.weight[batch[i]] / float32(batch.size)
         for unit in range(rows.targets.shape[1]):
@@ -178,7 +184,7 @@ def descend(
     gradients = matrices(gradient, with_bias[:-1], units[1:])
     signals = matrices(work[0], with_bias, columns)
     deltas = matrices(work[1], units[1:], columns)
-    targets, share = matrices(work[2], units[-1:], columns)[0], work[3][: settings.batch_size]
+    targets, share = matrices(work[2], units[-1:], columns)[0], work[3][: columns[0]]
     inputs, outputs, blame = signals[0][:-1], signals[-1], deltas[-1]
     progress, size = state[0], settings.batch_size
     rate = 0.0
@@ -216,8 +222,8 @@ def descend(
             progress.step,
         )
         if progress.step == 1:
-            progress.first_loss = loss
-        if not loss < 1e6 * max(progress.first_loss, 1.0):  # NaN fails this test too
+            progress.sane_loss = max(progress.sane_loss, loss)
+        if not loss < 1e6 * progress.sane_loss:  # NaN fails this test too
             return DIVERGED
         progress.loss_sum += loss * batch.size
         progress.row += batch.size
@@ -233,6 +239,8 @@ def descend(
             forward(weights, signals, activations, np.float64(0), np.int64(start))
             loss = compare(outputs, targets, share, settings.loss, blame)
             validation_loss += loss * batch.size / validation.chosen.size
+        if validation.chosen.size and not np.isfinite(validation_loss):
+            return DIVERGED
         line = history[progress.epoch - last_epoch + history.shape[0]]
         line[0], line[1], line[2] = training_loss, validation_loss, rate
         watched = validation_loss if validation.chosen.size else training_loss

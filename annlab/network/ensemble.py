@@ -13,6 +13,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from annlab.data.tables import Table
+from annlab.network.threads import one_blas_thread
 from annlab.progress import progress
 
 
@@ -57,11 +58,12 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):
             raise ValueError(f"members must be a whole number of at least 1, not {self.members!r}.")
         seed = self.network.random_state if self.random_state is None else self.random_state
         seeds = check_random_state(seed).randint(2**31 - 1, size=self.members).tolist()
-        fits = Parallel(self.n_jobs, prefer="threads", return_as="generator")(
-            delayed(_fit_member)(self.network, X, y, options, self.bootstrap, seed)
-            for seed in seeds
-        )
-        self.members_ = list(progress(fits, "Training the ensemble", self.members))
+        with one_blas_thread():
+            fits = Parallel(self.n_jobs, prefer="threads", return_as="generator")(
+                delayed(_fit_member)(self.network, X, y, options, self.bootstrap, seed)
+                for seed in seeds
+            )
+            self.members_ = list(progress(fits, "Training the ensemble", self.members))
         return self
 
     def member_predictions(self, X: Table) -> ndarray:
@@ -81,7 +83,7 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):
     def input_gradients(self, X: Table) -> ndarray:
         """The mean of the members' `input_gradients`, which is the gradient of their mean."""
         check_is_fitted(self)
-        return sum(member.input_gradients(X) for member in self.members_) / len(self.members_)
+        return np.mean([member.input_gradients(X) for member in self.members_], axis=0)
 
     def score(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy, or R-squared."""

@@ -304,7 +304,7 @@ class NetworkClassifier(ClassifierMixin, Network):
 
 def from_plain(description: dict, arrays: dict[str, ndarray]) -> Any:
     """Rebuild the network that `to_plain` described. It predicts and continues identically."""
-    kinds = {kind.__name__: kind for kind in (NetworkRegressor, NetworkClassifier)}
+    kinds: dict = {kind.__name__: kind for kind in (NetworkRegressor, NetworkClassifier)}
     return plain.from_plain(description, arrays, kinds)
 
 

@@ -97,6 +97,10 @@ class Layers:
         return gradients
 
 
+def parameter_count(sizes: tuple[int, ...]) -> int:
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+
+
 def initial_parameters(
     sizes: tuple[int, ...], init: str, scale: float, rng: np.random.Generator
 ) -> ndarray:

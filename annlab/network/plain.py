@@ -1,13 +1,12 @@
 """A fitted network as plain data, JSON values and numeric arrays, so that no file needs pickle."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
 from annlab.network import descent, settings
-from annlab.network.layers import Layers
+from annlab.network.layers import Layers, parameter_count
 from annlab.network.training import Run
 
 _VALUES = ("n_features_in_", "_seed", "_last_optimizer", "_restored", "_flat_target")
@@ -52,7 +51,7 @@ def from_plain(description: dict, arrays: dict[str, ndarray], kinds: dict[str, t
     network = kinds[description["kind"]](**options)
 
     sizes = settings.hidden_sizes(description["sizes"])
-    count = sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+    count = parameter_count(sizes)
 
     def array(name: str, shape: tuple, dtype: type = float) -> ndarray:
         """The compiled code checks no bounds, so every shape is checked here."""

@@ -9,8 +9,9 @@ import numpy as np
 
 from annlab.network import backprop, optimizers
 from annlab.network.descent import Settings
-from annlab.network.layers import INITS
+from annlab.network.layers import INITS, parameter_count
 
+MOST_PARAMETERS = 20_000_000  # which take about 1 GB to train
 FULL_BATCH = ("lbfgs", "bayesian")
 OPTIMIZERS = optimizers.OPTIMIZERS + FULL_BATCH
 
@@ -54,6 +55,15 @@ def hidden_sizes(hidden: Any) -> tuple[int, ...]:
             f"or be () for none. It is {hidden!r}."
         )
     return tuple(map(int, sizes))
+
+
+def check_size(sizes: tuple[int, ...]) -> None:
+    count = parameter_count(sizes)
+    if count > MOST_PARAMETERS:
+        raise ValueError(
+            f"Layers of {sizes} units need {count:,} weights, and the engine takes at most "
+            f"{MOST_PARAMETERS:,}. Use fewer units, or fewer inputs (chapters 07 and 10)."
+        )
 
 
 def activation_codes(activation: Any, layers: int) -> np.ndarray:

@@ -9,6 +9,7 @@ from numpy import ndarray
 from annlab.network import descent
 from annlab.network.descent import Settings
 from annlab.network.layers import Layers
+from annlab.network.products import BATCH_MULTIPLE
 
 WORK_PER_CALL = 1e9  # weights x rows between returns to Python, where Ctrl-C is noticed
 
@@ -31,10 +32,6 @@ class Run:
     state: ndarray  # one `descent.PROGRESS` record
     history: ndarray  # for each epoch: training loss, validation loss, learning rate
 
-    @property
-    def progress(self) -> np.record:
-        return self.state.view(np.recarray)[0]
-
 
 def by_batches(
     run: Run, training: Sample, validation: Sample, settings: Settings, epochs: int
@@ -44,10 +41,13 @@ def by_batches(
         training = _merge_repeats(training)
         settings = settings._replace(batch_size=len(training.chosen))
     layers, size = run.layers, settings.batch_size
-    vectors = np.empty((5, layers.parameters.size), np.float32)
-    vectors[[0, 4]], vectors[1:3] = layers.parameters, run.memory
-    shapes = np.array([layers.sizes, np.add(layers.sizes, 1), [size] * len(layers.sizes)], np.int64)
-    work = np.ones((4, shapes[1].sum() * size), np.float32)
+    count, columns = layers.parameters.size, size + -size % BATCH_MULTIPLE
+    vectors = _aligned(5, count, 0)
+    vectors[[0, 4], :count], vectors[1:3, :count] = layers.parameters, run.memory
+    shapes = np.array(
+        [layers.sizes, np.add(layers.sizes, 1), [columns] * len(layers.sizes)], np.int64
+    )
+    work = _aligned(4, shapes[1].sum() * columns, 1)
     history = np.empty((epochs, 3))
     first = len(run.history)
     batches = int(WORK_PER_CALL / ((layers.parameters.size + 500) * (size + 16))) + 1
@@ -56,13 +56,23 @@ def by_batches(
         *(_rows(training, layers), _rows(validation, layers), np.empty_like(training.chosen)),
         *(settings, run.state, history, first + epochs, batches),
     )
+    largest = max(training.targets.max(), -training.targets.min(), 1)
+    run.state["sane_loss"] = max(run.state["sane_loss"][0], float(largest) ** 2)
     outcome = descent.RUNNING
     while outcome == descent.RUNNING:
         outcome = descent.descend(*arguments)
     run.history = np.concatenate([run.history, history[: run.state["epoch"][0] - first]])
-    layers.parameters = vectors[4 if settings.early_stopping else 0].astype(float)
-    run.memory = vectors[1:3]
+    layers.parameters = vectors[4 if settings.early_stopping else 0, :count].astype(float)
+    run.memory = vectors[1:3, :count]
     return outcome == descent.FINISHED and bool(np.isfinite(vectors[:3]).all())
+
+
+def _aligned(rows: int, length: int, fill: float) -> ndarray:
+    """Rows of at least this length that start on 64-byte lines, where vectors load fastest."""
+    size = rows * (length + -length % 16)
+    cells = np.full(size + 16, fill, np.float32)
+    start = -cells.ctypes.data % 64 // 4
+    return cells[start : start + size].reshape(rows, -1)
 
 
 def _merge_repeats(sample: Sample) -> Sample:
