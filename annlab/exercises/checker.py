@@ -3,6 +3,9 @@
 import pkgutil
 from collections import Counter
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from annlab.exercises import chapters
@@ -15,16 +18,26 @@ def chapter_numbers() -> list[str]:
 
 
 def exercises_of(chapter: str) -> dict[str, Exercise]:
-    """A chapter's exercises by name."""
-    if chapter not in chapter_numbers():
+    """The exercises, by name, of a chapter's number or of an instructor's own `.py` file."""
+    if isinstance(chapter, str) and chapter.endswith(".py"):
+        loader = SourceFileLoader(Path(chapter).stem, chapter)
+        module = ModuleType(loader.name)
+        loader.exec_module(module)
+    elif chapter in chapter_numbers():
+        module = import_module(f"{chapters.__name__}.ch{chapter}")
+    else:
         known = ", ".join(chapter_numbers())
         raise ValueError(f"There is no chapter {chapter!r}. The chapters are: {known}.")
-    declared = import_module(f"{chapters.__name__}.ch{chapter}").EXERCISES
-    return {exercise.name: exercise for exercise in declared}
+    if not hasattr(module, "EXERCISES"):
+        raise ValueError(f"{chapter} must define a list named EXERCISES.")
+    return {exercise.name: exercise for exercise in module.EXERCISES}
 
 
 class Exercises:
     """The exercises of one chapter, and the latest result of each.
+
+    `chapter` is a number such as "00", or an instructor's file such as "soil.py". If the
+    instructor has kept that file private, answers are marked only when they are handed in.
 
     >>> exercises = Exercises("00")
     >>> exercises.check("rmse", ...).outcome
@@ -33,17 +46,22 @@ class Exercises:
 
     def __init__(self, chapter: str) -> None:
         self.chapter = chapter
-        self._exercises = exercises_of(chapter)
+        self._private = str(chapter).endswith(".py") and not Path(chapter).exists()
+        self._exercises = {} if self._private else exercises_of(chapter)
         self.results: dict[str, Result] = {}
         self._hints_given: Counter[str] = Counter()
 
-    def check(self, name: str, answer: Any) -> Result:
+    def check(self, name: str, answer: Any) -> Result | Note:
         """Mark an answer, and say what is wrong with it."""
+        if self._private:
+            return self._marked_later()
         self.results[name] = self._exercise(name).check(answer)
         return self.results[name]
 
     def hint(self, name: str) -> Note:
         """The next hint. Hints cost no marks."""
+        if self._private:
+            return self._marked_later()
         hints = self._exercise(name).hints
         if not hints:
             return Note("No hint", "Try an answer: the feedback explains it.")
@@ -53,14 +71,19 @@ class Exercises:
 
     def score(self) -> Note:
         """The marks so far, from the latest check of each exercise."""
+        if self._private:
+            return self._marked_later()
         lines = [
             self.results[name].heading if name in self.results else f"{name}: not checked yet"
             for name in self._exercises
         ]
         points = sum(result.points for result in self.results.values())
         possible = sum(exercise.points for exercise in self._exercises.values())
-        heading = f"Chapter {self.chapter}: {points:g} of {possible:g} points"
+        heading = f"Chapter {Path(self.chapter).stem}: {points:g} of {possible:g} points"
         return Note(heading, detail="\n".join(lines))
+
+    def _marked_later(self) -> Note:
+        return Note("Marked when you hand it in", f"`{self.chapter}` is not in this folder.")
 
     def _exercise(self, name: str) -> Exercise:
         if not isinstance(name, str) or name not in self._exercises:

@@ -50,6 +50,7 @@ class Function(Exercise):
     accept: Callable[..., bool] | None = None
     tolerance: float = 1e-6
     seconds: float = 5
+    answer_type = Callable
 
     def cases(self, seed: int) -> list[tuple]:
         """The generated cases, smallest first, and then the edge cases."""
@@ -61,9 +62,12 @@ class Function(Exercise):
             return {"value": encode(answer if answer is ... else None)}
         return try_out(answer, self.cases(seed), self.ready_made, self.seconds)
 
-    def judge(self, observed: Any, seed: int) -> Result:
+    def is_blank(self, observed: Any) -> bool:
         calls = observed.get("calls", [observed])
-        if calls and all(call.get("value") == _BLANK for call in calls):
+        return bool(calls) and all(call.get("value") == _BLANK for call in calls)
+
+    def judge(self, observed: Any, seed: int) -> Result:
+        if self.is_blank(observed):
             return self.result(Outcome.NOT_ATTEMPTED, "Replace the `...` with your own code.")
         if "calls" not in observed:
             message = f"`{self.name}` should be a function. Pass it without calling it."
@@ -71,7 +75,7 @@ class Function(Exercise):
         if used := observed["ready_made"]:
             message = f"This calls {used}, which earns no marks: the exercise is to write it."
             return self.result(Outcome.WRONG, message, mistake="Called a ready-made function.")
-        cases = self.cases(seed)
+        cases, calls = self.cases(seed), observed["calls"]
         for position, case in enumerate(cases):
             call = calls[position] if position < len(calls) else {}
             expected = decode(encode(self.reference(*copy.deepcopy(case))))

@@ -14,15 +14,19 @@ class Question(Exercise):
     points: float = 1
     correct: str
     explanations: Mapping[str, str]
+    answer_type = str
 
     def observe(self, answer: Any, seed: int) -> Any:
         if answer is ... or answer is None:
             return None
         return answer.strip(" ().").lower()[:20] if isinstance(answer, str) else "?"
 
+    def is_blank(self, observed: Any) -> bool:
+        return not observed
+
     def judge(self, observed: Any, seed: int) -> Result:
         letters = ", ".join(f'"{letter}"' for letter in self.explanations)
-        if not observed:
+        if self.is_blank(observed):
             return self.result(Outcome.NOT_ATTEMPTED, f"Replace the `...` with one of {letters}.")
         if observed not in self.explanations:
             return self.result(Outcome.WRONG, f"Answer with one letter, in quotes: {letters}.")

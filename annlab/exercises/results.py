@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 PRACTICE_SEED = 0  # the notebook's inputs; grading draws others
 
@@ -85,10 +85,15 @@ class Exercise(ABC):
     name: str
     points: float
     hints: Sequence[str] = ()
+    answer_type: ClassVar[Any]
 
     @abstractmethod
     def observe(self, answer: Any, seed: int) -> Any:
         """What the answer is or does, as data that JSON can hold."""
+
+    @abstractmethod
+    def is_blank(self, observed: Any) -> bool:
+        """Whether that is what the untouched notebook gives."""
 
     @abstractmethod
     def judge(self, observed: Any, seed: int) -> Result:

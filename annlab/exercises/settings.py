@@ -73,6 +73,7 @@ class Settings(Exercise):
     measure: Callable[..., Mapping[str, Any]]
     goals: Mapping[str, Callable[[dict[str, Any]], bool]]
     mistakes: Sequence[Misstep] = ()
+    answer_type = Mapping
 
     def observe(self, answer: Any, seed: int) -> Any:
         try:
@@ -80,12 +81,15 @@ class Settings(Exercise):
         except (ValueError, TypeError, RecursionError):
             return None
 
+    def is_blank(self, observed: Any) -> bool:
+        entries = observed.get("dict", [[], []])[1] if isinstance(observed, dict) else []
+        return all(entry == _BLANK for entry in entries or [observed])
+
     def judge(self, observed: Any, seed: int) -> Result:
-        given = decode(observed)
-        is_dict = isinstance(given, dict)
-        if observed == _BLANK or (is_dict and given and all(map(_is_blank, given.values()))):
+        if self.is_blank(observed):
             return self.result(Outcome.NOT_ATTEMPTED, "Replace each `...` with a value.")
-        if not is_dict or set(given) != set(self.allowed):
+        given = decode(observed)
+        if not isinstance(given, dict) or set(given) != set(self.allowed):
             keys = ", ".join(f'"{name}"' for name in self.allowed)
             return self.result(Outcome.WRONG, f"Give a dict with exactly these keys: {keys}.")
         settings = {name: _hashable(value) for name, value in given.items()}
@@ -112,10 +116,6 @@ class Settings(Exercise):
         outcome = Outcome.WRONG if missed[0] == next(iter(self.goals)) else Outcome.PARTLY_RIGHT
         message = f"Not reached yet: {'; '.join(missed)}. {mistake}".strip()
         return self.result(outcome, message, detail, mistake)
-
-
-def _is_blank(value: Any) -> bool:
-    return isinstance(value, str) and value == "..."
 
 
 def _hashable(value: Any) -> Any:

@@ -93,7 +93,7 @@ def _watcher(ready_made: Sequence[str], report: dict[str, Any]) -> Callable:
         if event == "call":
             module, name = frame.f_globals.get("__name__") or "", frame.f_code.co_qualname
             caller = frame.f_back
-            if module.startswith("annlab.exercises.chapters") and _is_reference(frame):
+            if "EXERCISES" in frame.f_globals and _is_reference(frame):
                 report["ready_made"] = report["ready_made"] or "the checker's own solution"
         elif event == "c_call":
             module = builtin.__module__ or type(getattr(builtin, "__self__", None)).__module__
@@ -127,5 +127,5 @@ def _package_of(frame: FrameType) -> str:
 def _is_reference(frame: FrameType) -> bool:
     if frame.f_back and frame.f_back.f_globals is frame.f_globals:
         return False  # a known mistake may build on the reference
-    references = (getattr(e, "reference", None) for e in frame.f_globals.get("EXERCISES", ()))
+    references = (getattr(e, "reference", None) for e in frame.f_globals["EXERCISES"])
     return any(getattr(reference, "__code__", None) is frame.f_code for reference in references)

@@ -1,8 +1,8 @@
 """Declarations of sliders, choices and toggles."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import ipywidgets
@@ -17,6 +17,13 @@ class Control:
     stops: tuple
     kind: type
     options: dict[str, Any]
+    tables: Mapping = field(default_factory=dict)  # arrays, by the names that stand for them
+
+    def delivered(self, value: Any) -> Any:
+        """What the explorer's function receives when the widget has this value."""
+        return (
+            self.tables.get(value, value) if self.tables and isinstance(value, Hashable) else value
+        )
 
     @property
     def start_name(self) -> Any:
@@ -93,6 +100,9 @@ def _listed(kind: type, values: Iterable | Mapping, start: Any, label: str) -> C
     named = dict(values) if isinstance(values, Mapping) else {value: value for value in values}
     if not named:
         raise ValueError(f"{label!r} has nothing to choose from.")
+    # A widget compares its values with ==, which gives no plain answer for an array.
+    tables = {name: value for name, value in named.items() if getattr(value, "ndim", 0)}
+    named |= {name: name for name in tables}
     stops = tuple(named.values())
     if start is None:
         start = stops[0]
@@ -101,4 +111,4 @@ def _listed(kind: type, values: Iterable | Mapping, start: Any, label: str) -> C
             raise ValueError(f"{label!r} cannot start at {start!r}. It offers {list(named)}.")
         start = named[start]
     options = [(str(name), value) for name, value in named.items()]
-    return Control(label, start, stops, kind, {"options": options})
+    return Control(label, start, stops, kind, {"options": options}, tables)

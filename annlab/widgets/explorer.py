@@ -130,6 +130,7 @@ class Explorer:
             show(self.view, self.canvas.png(), caption, self.canvas.page_width, self.close)
 
     def _draw(self, settings: dict[str, Any], render: bool = True) -> dict:
+        settings = settings | {n: c.delivered(settings[n]) for n, c in self.controls.items()}
         with self.canvas.frame(render) as axes:
             returned = self._body(**dict(zip(self._panels, axes, strict=True)), **settings)
         return dict(returned) if isinstance(returned, Mapping) else {}

@@ -65,6 +65,15 @@ def test_every_kind_of_control_delivers_its_values():
     assert [type(value) for value in seen[0][:3]] == [int, float, float]
 
 
+def test_a_choice_can_deliver_arrays():
+    @explore(data=choice({"few": np.ones(2), "many": np.ones(9)}, label="Data"))
+    def explorer(ax, data):
+        return {"Rows": len(data)}
+
+    explorer.widgets["data"].label = "many"
+    assert "<b>9</b>" in explorer.status.value
+
+
 @pytest.mark.parametrize(
     "declare",
     [
