@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import kolmogorov
 from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import Tags, check_random_state
@@ -243,11 +243,13 @@ class DriftMonitor(BaseEstimator):
         check_is_fitted(self)
         batch = numbers(X, self, reset=False, allow_missing=True)
         old, new = (np.where(np.isnan(rows), -np.inf, rows) for rows in (self.reference_, batch))
-        test = stats.ks_2samp(old, new, method="asymp")
-        p_value = np.minimum(test.pvalue * batch.shape[1], 1)
-        drifted = (p_value < self.alpha) & (test.statistic >= self.min_distance)
+        distance = np.array(list(map(_widest_gap, np.sort(old.T), np.sort(new.T))))
+        # Kolmogorov's limit errs on the safe side for small batches, and is far quicker than exact.
+        size = len(old) * len(new) / (len(old) + len(new))
+        p_value = np.minimum(kolmogorov(math.sqrt(size) * distance) * len(distance), 1)
+        drifted = (p_value < self.alpha) & (distance >= self.min_distance)
         return pd.DataFrame(
-            {"distance": test.statistic, "p_value": p_value, "drifted": drifted},
+            {"distance": distance, "p_value": p_value, "drifted": drifted},
             index=pd.Index(column_names(X), name="input"),
         )
 
@@ -255,6 +257,12 @@ class DriftMonitor(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _widest_gap(a: np.ndarray, b: np.ndarray) -> float:
+    """The greatest difference between the cumulative distributions of two sorted samples."""
+    x = np.concatenate([a, b])
+    return np.abs(a.searchsorted(x, "right") / len(a) - b.searchsorted(x, "right") / len(b)).max()
 
 
 def _sample(rows: np.ndarray, most: int, random_state: int | None) -> np.ndarray:

@@ -79,7 +79,7 @@ def slopes(
     look: dict[str, Any] = {"color": style.BLUE}
     if colour_by is not None:
         look = {"color": colormaps[style.SEQUENTIAL](0.9 * X[colour_by].rank(pct=True).to_numpy())}
-        ax.set_title(f"Dark: low {style.plain(colour_by)}. Light: high")
+        ax.set_title(f"Purple: low {style.plain(colour_by)}. Yellow: high")
     ax.axhline(0, color=style.GREY, lw=0.8)
     ax.scatter(X[name], derivatives[name], s=12, linewidths=0, **look)
     ax.set(xlabel=style.plain(name), ylabel="Slope of the prediction")

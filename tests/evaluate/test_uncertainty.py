@@ -114,8 +114,9 @@ def test_drift_names_the_shifted_and_the_failing_sensor(rng):
     new.loc[:80, "c"] = np.nan
     result = DriftMonitor().fit(old).check(new)
     assert result["drifted"].to_dict() == {"a": True, "b": False, "c": True}
-    gaps = [abs((old["a"] <= x).mean() - (new["a"] <= x).mean()) for x in new["a"]]
-    assert result.loc["a", "distance"] == pytest.approx(max(gaps), abs=1 / 200 + 1e-9)
+    reference = stats.ks_2samp(old[["a", "b"]], new[["a", "b"]], method="exact")
+    assert result["distance"].tolist()[:2] == pytest.approx(reference.statistic)
+    assert result.loc["b", "p_value"] == pytest.approx(min(3 * reference.pvalue[1], 1), rel=0.15)
 
 
 def test_drift_rarely_cries_wolf(rng):
