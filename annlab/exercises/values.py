@@ -9,6 +9,12 @@ import numpy as np
 import pandas as pd
 
 LARGEST = 200_000  # values in one answer
+_SCALARS: dict[Any, Any] = {
+    bool | np.bool_: bool,
+    numbers.Integral: int,
+    numbers.Real: float,
+    str: str,
+}
 
 
 def encode(value: Any) -> Any:
@@ -21,11 +27,9 @@ def encode(value: Any) -> Any:
         return str(value)
     if isinstance(value, int) and value.bit_length() > 1000:
         return {"other": "a number too large for a float"}
-    for kinds, plain in ((bool | np.bool_, bool), (numbers.Integral, int), (numbers.Real, float)):
-        if isinstance(value, kinds):
+    for kind, plain in _SCALARS.items():
+        if isinstance(value, kind):
             return plain(value)
-    if isinstance(value, str):
-        return str(value)
     if isinstance(value, pd.DataFrame):
         columns = [encode(column.array) for _, column in value.items()]
         return {"table": [encode(value.columns), encode(value.index), columns]}
@@ -122,7 +126,7 @@ def _kind(value: Any) -> str:
         return str(value)
     if isinstance(value, numbers.Real | np.bool_):
         return "a number"
-    names = {str: "text", dict: "a dict", type(None): "None"}
+    names: dict[type, str] = {str: "text", dict: "a dict", type(None): "None"}
     return next((name for kind, name in names.items() if isinstance(value, kind)), "several values")
 
 

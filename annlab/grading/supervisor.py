@@ -84,9 +84,11 @@ def _run_once(
             if not ours.poll(0.1):
                 continue
             match json.loads(ours.recv_bytes(_LONGEST_MESSAGE)):
-                case ["begin", str(task)] if task not in begun:
-                    begun.add(task)  # a loop that checks an answer for ever gains no time by it
-                    deadline = time.monotonic() + options.seconds
+                case ["begin", str(named)]:
+                    task = named
+                    if task not in begun:  # a loop that keeps checking gains no time by it
+                        begun.add(task)
+                        deadline = time.monotonic() + options.seconds
                 case ["error", int(cell), str(text)]:
                     seen.errors.setdefault(cell, text)
                 case ["answer", str(name), observed]:

@@ -46,11 +46,9 @@ def _chain(ax: Axes, xs: np.ndarray, y: float, names: list[str], width: float, f
     ax.plot((xs[1:] + xs[:-1]) / 2, np.full(len(xs) - 1, y), ">", color=style.INK, markersize=6)
 
 
-def fitted_curve(
-    ax: Axes, x: pd.Series, y: pd.Series, network: Any, span: tuple[float, float] | None = None
-) -> None:
+def fitted_curve(ax: Axes, x: pd.Series, y: pd.Series, network: Any) -> None:
     """Draw training rows, and the curve that a network of the one feature `x` puts through them."""
-    grid = pd.DataFrame({x.name: np.linspace(*(span or (x.min(), x.max())), 200)})
+    grid = pd.DataFrame({x.name: np.linspace(x.min(), x.max(), 200)})
     ax.plot(x.to_numpy(), y.to_numpy(), ".", color=style.TRAIN, alpha=0.45, label="Training rows")
     ax.plot(grid.to_numpy(), network.predict(grid), color=style.INK, linewidth=2, label="Network")
     ax.set(xlabel=style.plain(x.name), ylabel=style.plain(y.name))
