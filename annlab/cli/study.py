@@ -94,7 +94,7 @@ def _fit(options: argparse.Namespace) -> None:
             print(f"{finding.kind}: {subject}{finding.message}", flush=True)
     with _cluster(options.scheduler):
         options.out.mkdir(parents=True, exist_ok=True)
-        study.train().open_test().deploy()
+        study.train().select().open_test().deploy()
     page = study.report()
     _protect(outputs, options, [])  # another run may have finished meanwhile
     study.save(model, overwrite=True)

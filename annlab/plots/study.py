@@ -9,24 +9,21 @@ from matplotlib.ticker import MaxNLocator
 from annlab.plots import style
 
 
-def target(
-    ax: Axes, parts: dict[str, tuple[np.ndarray, str]], label: str, classes: list | None
-) -> None:
-    """The target's distribution in each part, which is given as a name, values and a colour."""
-    everything = np.concatenate([values for values, _ in parts.values()])
-    edges = np.histogram_bin_edges(everything, 25)
-    if classes is not None:
-        edges = np.arange(len(classes) + 1) - 0.5
-    elif (everything % 1 == 0).all() and np.ptp(everything) < 60:
-        edges = np.arange(everything.min(), everything.max() + 2) - 0.5
-    for name, (values, colour) in parts.items():
-        shares = 100 * np.histogram(values, edges)[0] / len(values)
-        ax.stairs(shares, edges, color=colour, lw=1.8, label=f"{name} ({len(values):,} rows)")
-    if classes is not None and len(classes) <= 15:
-        names = [style.plain(f"{name!s:.10}") for name in classes]
-        ax.set_xticks(range(len(classes)), names, rotation=90 * (len("".join(names)) > 36))
-    ax.set(xlabel=style.plain(label), ylabel="Share of rows (%)")
-    style.legend(ax)
+def distribution(ax: Axes, column: pd.Series, label: str, colour: str = style.TRAIN) -> None:
+    """A histogram of numbers, or a bar for each of the commonest labels. Gaps are left out."""
+    column = column.dropna()
+    if column.dtype.kind not in "iuf":
+        commonest = column.astype(str).value_counts()[:12]
+        ax.barh(range(len(commonest)), commonest, color=colour)
+        ax.set_yticks(range(len(commonest)), [style.plain(f"{x:.18}") for x in commonest.index])
+        ax.set(ylim=(max(len(commonest), 1) - 0.4, -0.6), xlabel=f"Rows, by {style.plain(label)}")
+        return
+    values = column.to_numpy(float)
+    edges = np.histogram_bin_edges(values, 25)
+    if len(values) and (values % 1 == 0).all() and np.ptp(values) < 60:
+        edges = np.arange(values.min(), values.max() + 2) - 0.5
+    ax.stairs(np.histogram(values, edges)[0], edges, color=colour, fill=True)
+    ax.set(xlabel=style.plain(label), ylabel="Rows")
 
 
 def assignment(ax: Axes, rows: int, folds: list, test: np.ndarray) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from annlab import plots
-from annlab.evaluate import thresholds
+from annlab.evaluate import counts, thresholds
 from annlab.plots import style
 from annlab.study.scoring import LABELS
 
@@ -21,11 +21,9 @@ def target_label(study: "Study") -> str:
     return f"{study.target} ({unit})" if unit else study.target
 
 
-def search(left: Axes, right: Axes, study: "Study") -> None:
-    """All candidates, and the learning curves of the one that the ensemble uses most."""
-    found = study.search_
-    plots.study.candidates(left, found.table, found.score, LABELS[study.rows_.measure])
-    plots.training.curves(right, found.examples[0][1])
+def candidates(ax: Axes, study: "Study") -> None:
+    chosen = study.selection_
+    plots.study.candidates(ax, chosen.table, chosen.score, LABELS[study.rows_.measure])
 
 
 def verdict(left: Axes, right: Axes, study: "Study") -> None:
@@ -41,7 +39,7 @@ def verdict(left: Axes, right: Axes, study: "Study") -> None:
 
 
 def diagnosis(left: Axes, right: Axes, study: "Study") -> None:
-    """The residuals; or the ROC curve (or each class's recall) and the calibration."""
+    """The residuals; or the ROC curve (or each class's F1) and the calibration."""
     observed, outputs = _points(study)
     classes = study.data_.classes
     if classes is None:
@@ -54,9 +52,11 @@ def diagnosis(left: Axes, right: Axes, study: "Study") -> None:
         plots.classification.roc(left, thresholds.sweep(observed, outputs[:, 1]))
         left.set_title(style.plain(f"Detecting {classes[1]!s:.30}"))
     else:
-        plots.classification.scores(left, right_answer, outputs.max(axis=1), True)
+        names = np.array(_distinct_starts(classes), object)
+        plots.classification.by_class(left, counts.f1, names[observed], names[outputs.argmax(1)])
     plots.classification.reliability(right, right_answer, outputs.max(axis=1), True)
-    right.set(xlabel="Probability given to the predicted class", ylabel="Share predicted rightly")
+    right.set(xlabel="Probability given to the predicted class", ylabel="Share that is right")
+    right.set_title("")
 
 
 def _points(study: "Study") -> tuple[np.ndarray, np.ndarray]:

@@ -41,7 +41,7 @@ def giveaways(inputs: pd.DataFrame, target: pd.Series, classify: bool) -> list[F
         if len(x) < EVIDENCE or np.ptp(x) == 0 or np.ptp(known) == 0:
             continue
         if disguise := _disguise(x, known, numeric, classify):
-            message = f"It is {disguise}, so a model would merely read the answer from it."
+            message = f"It is {disguise}, so a model can merely read the answer from it."
             findings.append(Finding("leak", str(name), message))
         elif (share := _explained(x, known, classify)) >= STRONG:
             message = (

@@ -54,6 +54,15 @@ class Preparation:
     encoder: encoding.OneHot | None
     reducer: Any = None
 
+    def names(self) -> list[str]:
+        """What each column is, before any are selected or reduced."""
+        levels = zip(self.labelled, self.encoder.categories_ if self.encoder else [], strict=True)
+        return [
+            *self.measured,
+            *(f"{self.measured[column]} is missing" for column in self.gappy),
+            *(f"{name}={label}" for name, labels in levels for label in labels or []),
+        ]
+
     def transform(self, inputs: pd.DataFrame) -> np.ndarray:
         """The numbers that a network takes."""
         values = inputs[self.measured].to_numpy(float)

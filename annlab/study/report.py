@@ -78,7 +78,7 @@ def _details(observed: np.ndarray, outputs: np.ndarray, classes: list | None) ->
 
 
 def _pictures(study: "Study", leaning: Reliance) -> dict[str, str]:
-    classes, examples = study.data_.classes, study.search_.examples[:3]
+    classes, examples = study.data_.classes, study.selection_.examples[:3]
     rise = "Rise in the Brier score" if classes else "Rise in RMSE"
 
     def curves(*axes: Axes) -> None:
@@ -91,13 +91,10 @@ def _pictures(study: "Study", leaning: Reliance) -> dict[str, str]:
         for ax, name in zip(axes, table["input"].unique(), strict=True):
             plots.sensitivity.profiles(ax, table, name, label, legend=ax is axes[0])
 
-    found, measure = study.search_, scoring.LABELS[study.scores_.measure]
     bars = min(len(leaning.importance), 15)
     pictures = {
         "verdict": _picture(lambda *axes: figures.verdict(*axes, study), 2, 3.4),
-        "search": _picture(
-            lambda ax: plots.study.candidates(ax, found.table, found.score, measure)
-        ),
+        "search": _picture(lambda ax: figures.candidates(ax, study)),
         "curves": _picture(curves, len(examples), 2.5),
         "diagnosis": _picture(lambda *axes: figures.diagnosis(*axes, study), 2, 3.1),
         "importance": _picture(
@@ -105,7 +102,7 @@ def _pictures(study: "Study", leaning: Reliance) -> dict[str, str]:
         ),
     }
     if leaning.profiles is not None:
-        pictures["profiles"] = _picture(profiles, leaning.profiles["input"].nunique())
+        pictures["profiles"] = _picture(profiles, leaning.profiles["input"].nunique(), 3.3)
     return pictures
 
 

@@ -19,8 +19,14 @@ from annlab.study.preparation import Method, prepare
 MOST_ROWS_PER_TREE = 10_000  # keeps the forest's time and memory in step with the network's
 _OF_CLASSES = ("accuracy", "macro_f1", "balanced_accuracy", "mcc", "kappa")
 LABELS = {
-    "rmse": "RMSE", "r2": "R²", "mae": "MAE", "bias": "bias", "accuracy": "accuracy",
-    "macro_f1": "macro F1", "balanced_accuracy": "balanced accuracy", "mcc": "MCC",
+    "rmse": "RMSE",
+    "r2": "R²",
+    "mae": "MAE",
+    "bias": "bias",
+    "accuracy": "accuracy",
+    "macro_f1": "macro F1",
+    "balanced_accuracy": "balanced accuracy",
+    "mcc": "MCC",
     "kappa": "kappa",
 }
 MODELS = {

@@ -98,7 +98,7 @@ def _audited(table: pd.DataFrame, settings: Settings) -> Iterator[Finding]:
         if override in ("untreated", "categories") and name in getattr(settings, override):
             sentence, override = "{message}. Left untreated, as asked.", None
         elif kind == "identifier" and table[name].dropna().duplicated().mean() > 0.1:
-            sentence += " If rows that share a name are related, split by it (setting: group)."
+            sentence += " Names repeat: if those rows are related, make it the group."
         elif kind == "identifier" and name in settings.categories:
             continue
         yield Finding(kind, name, sentence.format(count=count, message=message), override)
@@ -118,8 +118,8 @@ def _decided(finding: Finding, settings: Settings) -> Finding:
     if finding.kind not in SET_ASIDE:
         return finding
     if finding.column in settings.keep:
-        return replace(finding, message=f"{finding.message} Kept, as asked.")
-    return replace(finding, message=f"{finding.message} Set aside.", override="keep")
+        return replace(finding, message=f"Kept, as asked. {finding.message}")
+    return replace(finding, message=f"Set aside. {finding.message}", override="keep")
 
 
 def _learn_columns(raw: pd.DataFrame, settings: Settings) -> Columns:

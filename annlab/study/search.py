@@ -15,19 +15,28 @@ from annlab.study.recipes import Recipe
 
 
 @dataclass
-class Search:
-    """What the folds showed."""
+class Trials:
+    """What the folds showed of each candidate."""
+
+    recipes: list[Recipe]
+    table: pd.DataFrame
+    held_out: np.ndarray  # the positions of the rows that some fold held out
+    outputs: dict[int, np.ndarray]  # the predictions or probabilities for them, unless it failed
+    networks: dict[int, Any]  # from the last fold, with their learning curves
+
+
+@dataclass
+class Selection:
+    """The ensemble that the folds favour."""
 
     table: pd.DataFrame  # a row for each candidate, best first
     members: list[Recipe]
-    held_out: np.ndarray  # the positions of the rows that some fold held out
-    outputs: np.ndarray  # the ensemble's out-of-fold predictions or probabilities for them
+    outputs: np.ndarray  # the ensemble's out-of-fold predictions or probabilities
     score: float  # of those outputs; a little flattering, since they chose the members
     examples: list[tuple[Recipe, Any]]  # one fold's network for each recipe used, most used first
-    fits: int
 
 
-def search(recipes: list[Recipe], rows: Rows, folds: list[Split], size: int, seed: int) -> Search:
+def search(recipes: list[Recipe], rows: Rows, folds: list[Split], seed: int) -> Trials:
     """Fit each recipe once in each fold. One that fails is recorded, and the search goes on."""
     methods = dict.fromkeys(recipe.method for recipe in recipes)
     # Recipes that prepare the inputs alike share a job, so that it is done once in each fold.
@@ -53,20 +62,24 @@ def search(recipes: list[Recipe], rows: Rows, folds: list[Split], size: int, see
         lines.append(line)
     if not outputs:
         raise ValueError(f"No candidate could be fitted. {lines[0]['failure']}")
-
-    picks = _choose(outputs, truth, size)
-    blend = sum(outputs[number] for number in picks) / size
-    table = pd.DataFrame(lines).assign(members=np.bincount(picks, minlength=len(recipes)))
+    table = pd.DataFrame(lines)[["preparation", "network", "score", "fold_sd", "failure"]]
     table = table.sort_values("score", ascending=not rows.n_classes, kind="stable")
-    used = table.sort_values("members", ascending=False, kind="stable").query("members > 0").index
-    return Search(
-        table=table[["preparation", "network", "score", "fold_sd", "members", "failure"]],
-        members=[recipes[number] for number in picks],
-        held_out=held_out,
+    networks = {number: results[number][-1][1] for number in outputs}
+    return Trials(recipes, table, held_out, outputs, networks)
+
+
+def select(trials: Trials, rows: Rows, size: int) -> Selection:
+    """Choose `size` members, by their out-of-fold outputs alone."""
+    truth = rows.take(trials.held_out)
+    picks = _choose(trials.outputs, truth, size)
+    blend: Any = sum(trials.outputs[number] for number in picks) / size
+    counts = pd.Series(picks).value_counts()
+    return Selection(
+        table=trials.table.assign(members=counts.reindex(trials.table.index, fill_value=0)),
+        members=[trials.recipes[number] for number in picks],
         outputs=blend,
         score=float(truth.score(truth.losses(blend).mean())),
-        examples=[(recipes[number], results[number][-1][1]) for number in used],
-        fits=len(recipes) * len(folds),
+        examples=[(trials.recipes[number], trials.networks[number]) for number in counts.index],
     )
 
 
@@ -98,6 +111,9 @@ def _fit_fold(rows: Rows, folds: list[Split], seed: int, job: tuple) -> dict[int
 
 def _choose(outputs: dict[int, np.ndarray], truth: Rows, size: int) -> list[int]:
     """Forward selection with replacement: add whichever candidate most improves the average."""
+    # A wild candidate can cancel the others' errors on these rows by luck, and will not again.
+    alone = {number: truth.squared_error(own) for number, own in outputs.items()}
+    outputs = {n: own for n, own in outputs.items() if alone[n] <= 2 * min(alone.values())}
     picks: list[int] = []
     total: Any = 0
     for count in range(1, size + 1):

@@ -90,4 +90,4 @@ def _are_codes(values: pd.Series) -> tuple[bool, str]:
     # Codes run 1, 2, 3 with few gaps, and doses or standards 0, 10, 50, 100.
     if read_target(values, len(values)).is_class and np.ptp(levels) < 2 * len(levels):
         return True, "as a few small whole numbers are usually codes"
-    return False, "as its whole numbers are too many or too far apart to be codes"
+    return False, "as its values are too many or too far apart to be codes"

@@ -24,13 +24,20 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 100_000_000
 _PACKAGES = ("annlab", "numpy", "pandas", "scipy", "scikit-learn", "numba")
-_STEPS = {"split_": "divide", "search_": "train", "scores_": "open_test", "model_": "deploy"}
+_STEPS = {
+    "split_": "divide",
+    "trials_": "train",
+    "selection_": "select",
+    "scores_": "open_test",
+    "model_": "deploy",
+}
 
 
 class Study(Settings):
     """From a raw table to an honest score, a report and a model to keep.
 
-    `fit` calls `divide`, `train`, `open_test` and `deploy`, which can also be called one by one.
+    `fit` calls `divide`, `train`, `select`, `open_test` and `deploy`. Call them one by one to
+    compare settings by `selection_.score` while the test rows are still sealed.
 
     Parameters
     ----------
@@ -79,7 +86,7 @@ class Study(Settings):
 
     def fit(self, table: pd.DataFrame, test: pd.DataFrame | None = None) -> Self:
         """Run all the stages. The test rows are drawn from `table`, unless given as `test`."""
-        return self.divide(table, test).train().open_test().deploy()
+        return self.divide(table, test).train().select().open_test().deploy()
 
     def divide(self, table: pd.DataFrame, test: pd.DataFrame | None = None) -> Self:
         """Audit and clean the table, and seal the test rows."""
@@ -103,23 +110,31 @@ class Study(Settings):
         return self
 
     def train(self) -> Self:
-        """Search by cross-validation among the training rows, and choose the ensemble."""
+        """Cross-validate each candidate among the training rows."""
         self._require("split_")
         self.check()
-        self._forget("search_")
+        self._forget("trials_")
         rows, split = self.rows_, self.split_
         columns = width(rows.inputs.take(split.train))
         tried = recipes.candidates(self, rows.task, len(split.train), columns)
-        self.search_ = search.search(tried, rows, split.folds, self.members, self.random_state)
+        self.trials_ = search.search(tried, rows, split.folds, self.random_state)
+        return self
+
+    def select(self) -> Self:
+        """Choose the members of the ensemble."""
+        self._require("trials_")
+        self.check()
+        self._forget("selection_")
+        self.selection_ = search.select(self.trials_, self.rows_, self.members)
         return self
 
     def open_test(self) -> Self:
         """Train the ensemble on the training rows, and score it and the baselines on the test."""
-        self._require("search_")
+        self._require("selection_")
         self._forget("scores_")
         split, seed = self.split_, self.random_state
         train, test = self.rows_.take(split.train), self.rows_.take(split.test)
-        self.tested_ = committee.train(self.search_.members, train, seed, "Training")
+        self.tested_ = committee.train(self.selection_.members, train, seed, "Training")
         outputs = self.tested_.outputs(test.inputs)
         self.scores_ = scoring.score(outputs, train, test, split.blocks, self.impute, seed)
         return self
@@ -127,11 +142,11 @@ class Study(Settings):
     def deploy(self) -> Self:
         """Train the ensemble again on all rows, and calibrate its intervals."""
         self._require("scores_")
-        rows, data, found = self.rows_, self.data_, self.search_
+        rows, data, found = self.rows_, self.data_, self.selection_
         margin = None
         if data.classes is None:
             # Every one of these predictions came from networks that had not seen its row.
-            observed = rows.y[np.concatenate([found.held_out, self.split_.test])]
+            observed = rows.y[np.concatenate([self.trials_.held_out, self.split_.test])]
             margin = conformal_margin(observed, np.append(found.outputs, self.scores_.outputs))
         members = committee.train(found.members, rows, self.random_state, "Refitting on all rows")
         usual = familiarity(rows, self.impute)
@@ -206,12 +221,12 @@ class Study(Settings):
             "measure": scores.measure,
             "interval": table.loc["network", ["low", "high"]].astype(float).tolist(),
             "baselines": table.drop("network").to_dict("index"),
-            "validation": self.search_.score,
+            "validation": self.selection_.score,
             "margin": self.model_.margin,
             "classes": self.model_.classes,
             "inputs": self.model_.columns.names,
             "rows": {"train": len(split.train), "test": len(split.test)},
-            "fits": self.search_.fits + 2 * len(self.search_.members),
+            "fits": len(self.trials_.recipes) * len(split.folds) + 2 * len(self.selection_.members),
             "findings": self._findings(),
             "settings": self.changed_settings(),
             "seed": self.random_state,
