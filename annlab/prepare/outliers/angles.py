@@ -19,15 +19,15 @@ class AngleBased(ByNeighbors):
 
     The factor is the variance of <a, b> / (|a|² |b|²) over all pairs of offsets a, b from the row
     to other rows. It is *low* for an outlier, and `np.exp(-score)` gives it back. Repeated rows
-    count once, since an offset of zero has no direction; a row with k or more copies of itself
-    is no outlier, and gets the lowest training score.
+    count once, since an offset of zero has no direction; a row with k (by default 20)
+    copies is no outlier, and gets the lowest training score.
 
     Parameters
     ----------
     k : int, optional
-        Use the k nearest rows only. By default 20, or fewer in a small table.
-    exact : bool
-        Use all the other rows. The limit is then 10,000 rows and 500,000 cells.
+        By default all the other rows are used, up to a limit of 10,000 rows and 500,000 cells.
+        Given k, only the k nearest are: this is fast, but among very many columns it can rank
+        a far group of outliers as the most ordinary rows of all.
     scale, contamination
         See `Detector`.
     """
@@ -36,19 +36,17 @@ class AngleBased(ByNeighbors):
         self,
         k: int | None = None,
         *,
-        exact: bool = False,
         scale: bool = True,
         contamination: float | None = None,
     ) -> None:
         self.k = k
-        self.exact = exact
         self.scale = scale
         self.contamination = contamination
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
         if self.k is not None:
             require_count("k", self.k, least=3)  # two neighbours make one angle, and no variance
-        if self.exact and (len(rows) > MOST_EXACT_ROWS or rows.size > MOST_EXACT_CELLS):
+        if self.k is None and (len(rows) > MOST_EXACT_ROWS or rows.size > MOST_EXACT_CELLS):
             raise ValueError(
                 f"Exact angles compare every row with every other, so the limit is "
                 f"{MOST_EXACT_ROWS:,} rows and {MOST_EXACT_CELLS:,} cells. This table has "
@@ -68,13 +66,13 @@ class AngleBased(ByNeighbors):
         return np.where(known.counts > self.k_, self.lowest_, scores)[known.position]
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
-        size = self.neighbors_.block_size(len(self.neighbors_.rows) if self.exact else self.k_)
+        size = self.neighbors_.block_size(self.k or len(self.neighbors_.rows))
         return in_blocks(self._score_block, rows, size // 8, "Measuring angles")
 
     def _score_block(self, rows: np.ndarray) -> np.ndarray:
         known = self.neighbors_
-        distances, places = known.nearest(rows, 1 if self.exact else self.k_)
-        if self.exact:
+        distances, places = known.nearest(rows, self.k or 1)
+        if self.k is None:
             offsets = known.rows - rows[:, None]
         else:
             offsets = known.rows[others(distances, places)]

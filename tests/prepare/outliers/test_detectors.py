@@ -21,8 +21,8 @@ DETECTORS = [
     outliers.FewNeighbors(),
     outliers.Clustering(),
     outliers.LocalOutlierFactor(),
+    outliers.AngleBased(k=8),
     outliers.AngleBased(),
-    outliers.AngleBased(exact=True),
     outliers.Subspaces(),
 ]
 pytestmark = pytest.mark.filterwarnings("error")
@@ -203,7 +203,7 @@ def factor_by_definition(point, rows, k=None):
 def test_angles_match_the_definition(columns, k):
     X, new = normal(25, columns), normal(3, columns, seed=1)
     X[1] = X[0] + 1e-7  # a near twin makes one offset's weight dwarf the others
-    found = outliers.AngleBased(k, exact=k is None, scale=False).fit(X)
+    found = outliers.AngleBased(k, scale=False).fit(X)
     scores = np.r_[found.scores_, found.outlier_score(new)]
     expected = [factor_by_definition(point, X, k) for point in np.r_[X, new]]
     assert np.exp(-scores) == pytest.approx(expected, rel=1e-6, abs=0)
@@ -227,7 +227,7 @@ def test_subspaces_name_the_columns_that_disagree():
 @pytest.mark.parametrize(
     ("large", "shape", "alternative"),
     [
-        (outliers.AngleBased(exact=True), (26_115, 4), "k=20"),
+        (outliers.AngleBased(), (26_115, 4), "k=20"),
         (outliers.LocalOutlierFactor(), (100_001, 16), "IsolationForest"),
         (outliers.Subspaces(3), (50, 60), "IsolationForest"),
         (outliers.EllipticEnvelope(), (300, 101), "PCADetector"),
@@ -242,7 +242,7 @@ def test_limits_name_the_alternative(large, shape, alternative):
 def test_the_wild_wind_is_found_without_a_matrix_of_all_pairs(kind):
     weather = load_dataset("nyc_weather_hourly")[["temp", "humid", "wind_speed"]].dropna()
     tracemalloc.start()
-    scores = kind().fit(weather).scores_
+    scores = kind(k=20).fit(weather).scores_
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert scores.idxmax() == weather["wind_speed"].idxmax()

@@ -1,0 +1,92 @@
+"""The claims that chapter 03 makes."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.covariance import EmpiricalCovariance
+
+from annlab.prepare import outliers
+
+
+def test_the_wild_wind(chapter):
+    wild = chapter.that_day.max()
+    assert wild / 1.15078 == pytest.approx(911)
+    assert wild / chapter.that_day.median() == pytest.approx(80, abs=6)
+    assert outliers.grubbs(chapter.that_day).statistic == pytest.approx(4.7, abs=0.05)
+    for method in (outliers.grubbs, outliers.dixon, outliers.generalized_esd, outliers.median_mad):
+        assert method(chapter.that_day).outliers.tolist() == [wild]
+
+
+def test_no_fence_finds_just_the_impossible_heights(chapter):
+    heights = chapter.abalone["height"]
+    for whisker in np.arange(0.5, 5.1, 0.25):
+        assert sorted(outliers.box_plot_rule(heights, whisker).outliers) != [0, 0, 1.13]
+    assert 35 <= chapter.fences.readouts()["Flagged"] <= 45
+    assert sorted(outliers.box_plot_rule(heights, 2.5).outliers) == [0.515, 1.13]
+    assert 2 * chapter.abalone["length"][heights.idxmax()] < 1.13
+    rings = outliers.box_plot_rule(chapter.abalone["rings"]).outliers
+    assert 270 < len(rings) < 300 and (rings > 15).mean() > 0.9
+
+
+def test_masking(chapter):
+    assert set(chapter.masking.readouts(count=1).values()) == {1}
+    assert list(chapter.masking.readouts(count=2).values()) == [1, 0, 2, 2]
+    for count in (3, 6):
+        for speed in (60, 100):
+            found = chapter.masking.readouts(count=count, speed=speed)
+            assert list(found.values()) == [0, 0, count, count]
+
+
+@pytest.mark.parametrize(("swapped", "exposed"), [(2, range(2, 3)), (30, range(4))])
+def test_swapped_rows_capture_the_ordinary_ellipse_only(chapter, swapped, exposed):
+    typed = chapter.shells.to_numpy().copy()
+    typed[:swapped] = typed[:swapped, ::-1]
+    ordinary = EmpiricalCovariance().fit(typed).mahalanobis(typed[:swapped])
+    assert (ordinary > stats.chi2.isf(0.005, 2)).sum() in exposed
+    assert chapter.envelope.readouts(swapped=swapped)["Swapped rows flagged"] == swapped
+
+
+def test_faults_move_from_the_residual_into_t_squared(chapter):
+    assert chapter.impossible.sum() == 7
+    past = {}
+    for count in range(1, 7):
+        pca = outliers.PCADetector(count).fit(chapter.sizes)
+        past[count] = (pca.statistics(chapter.sizes) > pca.limits_)[chapter.impossible].sum()
+        assert 65 <= pca.flags_.sum() <= 260
+    assert past[1]["residual"] == 5 and past[1]["t_squared"] <= 1
+    assert past[6]["t_squared"] >= 4
+
+
+def test_only_proximity_finds_a_and_only_a_model_finds_b(chapter):
+    found = [list(each.fit(chapter.pond).flags_.iloc[-2:]) for each in chapter.detectors.values()]
+    assert found == [[True, False]] * 5 + [[False, True]] * 2 + [[False, False]]
+
+
+def test_local_density_and_the_huddle(chapter):
+    for k in (2, 5, 15):
+        ranks = chapter.local_density.readouts(k=k)
+        assert ranks["Rank of C by LOF"] <= 4 < ranks["Rank of C by k-NN distance"]
+    for kind in (outliers.KNNDistance, outliers.LocalOutlierFactor):
+        hidden, exposed = (
+            kind(k, scale=False).fit(chapter.nests).scores_.rank(ascending=False).iloc[-3:]
+            for k in (2, 3)
+        )
+        assert hidden.min() > 60 and exposed.max() < 15
+
+
+def test_one_cell_inflates_the_deviation_sixfold(chapter):
+    spread = {name: wind.std() for name, wind in chapter.winds.items()}
+    assert chapter.winds["keep"].count() == 669
+    kept = spread.pop("keep")
+    assert all(5.5 < kept / repaired < 6.7 for repaired in spread.values())
+
+
+def test_false_alarms(chapter):
+    theirs, ours = np.reshape(list(chapter.shares.values()), (2, 2))
+    assert theirs.min() > 0.09 and ours.max() <= 0.012
+
+
+def test_deleting_flagged_rows_only_flatters(chapter):
+    assert 0.85 < chapter.reported / chapter.untouched < 0.94
+    assert chapter.real > 0.98 * chapter.untouched
+    assert chapter.flagged[chapter.abalone["rings"] >= 18].mean() == pytest.approx(0.8, abs=0.04)
