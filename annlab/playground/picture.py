@@ -25,7 +25,7 @@ LABELS = {
 }
 MOST_POINTS = 600  # of each part; more would hide the surface
 
-_COLOURS = to_rgba_array(style.PALETTE)[:, :3]
+_COLOURS: Any = to_rgba_array(style.PALETTE)[:, :3]
 _NEGATIVE, _POSITIVE = _COLOURS[:2]
 _SIGNED = np.linspace(-1, 1, 255)[:, None]
 _RAMP = 1 - np.abs(_SIGNED) * (1 - np.where(_SIGNED < 0, _NEGATIVE, _POSITIVE))
@@ -61,7 +61,7 @@ class HeatMaps(Artist):
 
 def draw(axes: Sequence[Axes], training: Training, enlarged: tuple[int, ...] = ()) -> None:
     """Draw on three Axes. `enlarged` is the (layer, neuron) to show in place of the output."""
-    if axes[0].get_gridspec().nrows == 1:
+    if axes[1].get_position().x0 != axes[2].get_position().x0:  # still side by side
         grid = axes[0].figure.add_gridspec(2, 2, width_ratios=(2, 1), height_ratios=(5, 2))
         for ax, place in zip(axes, (grid[:, 0], grid[0, 1], grid[1, 1]), strict=True):
             ax.set_subplotspec(place)
@@ -88,7 +88,7 @@ def network(ax: Axes, training: Training, maps: list[list[np.ndarray]]) -> None:
     weights = np.concatenate([layer.T.ravel() for layer in training.network.weights_])
     colours = np.where(weights[:, None] < 0, _NEGATIVE, _POSITIVE)
     widths = 4 * np.tanh(np.abs(weights) / 2.5)
-    lines = LineCollection(np.concatenate(curves), colors=colours, linewidths=widths, alpha=0.8)
+    lines = LineCollection(list(np.vstack(curves)), colors=colours, linewidths=widths, alpha=0.8)
     ax.add_collection(lines, autolim=False).set_zorder(0)
     centres = np.array([(layer, y) for layer, column in enumerate(heights) for y in column])
     flat = [tile for layer in maps for tile in layer]

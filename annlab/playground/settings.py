@@ -65,7 +65,8 @@ class Settings:
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
         for name, (low, high) in RANGES.items():
             value, whole = getattr(self, name), isinstance(low, int)
-            if not (isinstance(value, Integral if whole else Real) and low <= value <= high):
+            is_number = isinstance(value, Integral if whole else Real)
+            if not (is_number and low <= value <= high):
                 kind = "a whole number" if whole else "a number"
                 raise ValueError(f"{name} must be {kind} from {low} to {high}, not {value!r}.")
             object.__setattr__(self, name, type(low)(value))

@@ -62,7 +62,7 @@ class Training:
         self.losses = np.array([[self.network.mean_loss(*rows) for rows in self.rows.values()]])
         self.stages: tuple[Stage, ...] = ()
         self.diverged: int | None = None
-        self._before_best = (copy.deepcopy(self.network), self.stages, self.settings)
+        self._before_best = self._snapshot()
 
     def change(self, **changes: Any) -> None:
         """Change settings. New data or a new shape restarts. After an error nothing has changed."""
@@ -83,7 +83,7 @@ class Training:
         epochs = min(epochs, MOST_EPOCHS - self.epoch)
         if epochs < 1:
             return
-        before, start = (copy.deepcopy(self.network), self.stages, self.settings), self.epoch
+        before, start = self._snapshot(), self.epoch
         try:
             self.network.continue_fit(
                 *self.rows["training"], epochs=epochs, validation=self.rows["validation"]
@@ -142,3 +142,6 @@ class Training:
         engineer = FunctionTransformer(terms, kw_args={"names": list(self.settings.inputs)})
         network = copy.deepcopy(self.network).set_params(epochs=self.epoch)
         return make_pipeline(copy.deepcopy(self.problem.scaler), engineer, network)
+
+    def _snapshot(self) -> tuple[Any, tuple[Stage, ...], Settings]:
+        return copy.deepcopy(self.network), self.stages, self.settings

@@ -62,8 +62,7 @@ def test_every_control_works_at_its_last_choice(opened):
 
 def test_the_surface_lies_under_the_right_points(opened):
     """Where a class's points are, the picture has that class's colour."""
-    lab = opened(dataset="blobs", classes=3, hidden=())
-    lab.step(50)
+    lab = opened(dataset="blobs", classes=3, hidden=(), epochs=50)
     pixels = np.asarray(Image.open(io.BytesIO(lab.picture.value)))
     to_pixels = lab._canvas.figure.axes[1].transData.transform
     for label, strongest_channel in enumerate([2, 0, 1]):  # blue, orange, green

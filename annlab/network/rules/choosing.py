@@ -3,7 +3,6 @@
 from typing import Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import (
@@ -12,10 +11,11 @@ from sklearn.base import (
 from sklearn.utils import check_random_state
 
 from annlab.data.tables import Table
+from annlab.network.compiled import compiled
 from annlab.network.rules.neuron import Rule, class_codes
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def teach_chooser(
     by_reward: bool,
     W: np.ndarray,

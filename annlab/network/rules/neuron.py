@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 from sklearn.base import (
     BaseEstimator,
@@ -12,11 +11,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from annlab.data.tables import Table, numbers
+from annlab.network.compiled import compiled
 
 HEBB, OJA, PERCEPTRON, DELTA = range(4)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def teach_neuron(
     rule: int, w: np.ndarray, X: np.ndarray, t: np.ndarray, rows: np.ndarray, rate: float
 ) -> int:

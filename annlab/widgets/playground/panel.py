@@ -69,7 +69,9 @@ class Panel:
             if name in (("dataset", "classes", "noise") if own else ("x1", "x2")):
                 continue
             values = own.numeric_columns() if own and not values else values
-            self.widgets[name] = _dropdown(label, values, getattr(settings, name))
+            self.widgets[name] = _dropdown(
+                label, values, getattr(settings, name), _NAMES if name in CHOICES else None
+            )
         self.widgets["speed"] = _dropdown("Epochs a frame", (1, 2, 5, 10, 20, 50), speed)
         self.widgets["enlarge"] = _dropdown("Large map", ["output"], "output")
         self.widgets["layers"] = _dropdown("Hidden layers", range(MOST_LAYERS + 1), 0)
@@ -138,12 +140,12 @@ _FIRST = {"margin": "0 10px 0 0", "align_self": "center"}
 _BUTTON = {"width": "auto", "padding": "0 8px"}
 
 
-def _dropdown(label: str, values: Iterable, start: Any) -> Any:
+def _dropdown(label: str, values: Iterable, start: Any, names: dict | None = None) -> Any:
     """A list as wide as its words. It offers `start` too, if that is not among `values`."""
     values = list(values)
     if start not in values:
         values = [*values, start] if isinstance(start, str) else sorted([*values, start])
-    named = {_NAMES.get(value, value): value for value in values}
+    named = {(names or {}).get(value, value): value for value in values}
     widget = choice(named, start=start, label=label).widget()
     widget.style.description_width = "initial"
     widget.layout.width, widget.layout.margin = "max-content", "2px 14px 2px 0"

@@ -45,6 +45,8 @@ class Playground:
         The controls to show, by the names of their settings, "speed" and "enlarge". Default: all.
     speed : int
         Epochs in each frame.
+    epochs : int
+        Epochs to train before the first picture.
     **settings
         Where the controls start: see `annlab.playground.settings.Settings`.
 
@@ -64,6 +66,7 @@ class Playground:
         task: str = "auto",
         show: Collection[str] = CONTROLS,
         speed: int = 2,
+        epochs: int = 0,
         **settings: Any,
     ) -> None:
         show = [show] if isinstance(show, str) else show
@@ -74,6 +77,7 @@ class Playground:
         if not (isinstance(speed, int) and speed >= 1):
             raise ValueError(f"speed must be a whole number of epochs, at least 1, not {speed!r}.")
         self.training = Training(*_start(table, target, task, settings))
+        self.training.advance(epochs)
         self.error: Exception | None = None
         # JupyterLab may run a frame on one thread while a cell reads the network on another.
         self._lock = threading.RLock()

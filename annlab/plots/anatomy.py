@@ -1,0 +1,120 @@
+"""Pictures of a network's workings: its units, losses, gradients and optimisers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from annlab.data.tables import Table
+from annlab.network import anatomy
+from annlab.plots import style
+
+
+def activations(ax: Axes, names: Sequence[str], slopes: bool = False) -> None:
+    """Activation functions, or their slopes."""
+    z = np.linspace(-4, 4, 161)
+    for name, dashes in zip(names, ["-", "--", "-", "-", ":"], strict=False):
+        ax.plot(z, anatomy.activation(name, z)[slopes], dashes, label=name)
+    ax.set(xlabel="Weighted sum z", ylabel="Slope f′(z)" if slopes else "Activation f(z)")
+    ax.set(xlim=(-4, 4), ylim=(-0.05, 1.1) if slopes else (-1.2, 2))
+    style.legend(ax)
+
+
+def losses(ax: Axes, chosen: str) -> None:
+    """What each regression loss charges for an error, with the `chosen` one in black."""
+    errors = np.linspace(-4, 4, 41)
+    for name, dashes in (("squared", "-"), ("absolute", "--"), ("huber", ":")):
+        ax.plot(errors, anatomy.loss(name, errors), dashes, color=style.GREY, label=name)
+    ax.plot(errors, anatomy.loss(chosen, errors), color=style.INK, linewidth=2.5)
+    ax.set(xlabel="Error (SD of the response)", ylabel="Loss", xlim=(-4, 4), ylim=(0, 8))
+    style.legend(ax)
+
+
+def fitted_curve(ax: Axes, X: pd.DataFrame, y: pd.Series, network: Any) -> None:
+    """The data, and the prediction of a network with one input."""
+    sweep = _sweep(ax, X)
+    ax.plot(X, y, ".", color=style.PALE, label="observed")
+    ax.plot(sweep, network.predict(sweep), color=style.INK, linewidth=2, label="network")
+    ax.set(ylabel=style.plain(y.name))
+    style.legend(ax)
+
+
+def contributions(ax: Axes, X: pd.DataFrame, network: Any) -> None:
+    """What each unit of the last hidden layer adds to a regressor's prediction, about its mean.
+
+    The lines and a constant add up to the curve of `fitted_curve`.
+    """
+    sweep = _sweep(ax, X)
+    scale = network.weights_[-1][:, 0] * network.target_scale_
+    parts = network.hidden_activations(sweep)[-1] * scale
+    ax.plot(sweep, parts - parts.mean(axis=0))
+    ax.set(ylabel="Contribution of each unit")
+
+
+def signals_by_layer(ax: Axes, network: Any, X: Table) -> None:
+    """How much each hidden layer's outputs vary from row to row."""
+    spreads = [layer.std(axis=0, dtype=float).mean() for layer in network.hidden_activations(X)]
+    _by_layer(ax, spreads, "Spread of the outputs (SD)", (-12, 6))
+
+
+def gradients_by_layer(ax: Axes, network: Any, X: Table, y: ArrayLike) -> np.ndarray:
+    """The root mean square gradient of the weights into each hidden layer, drawn and returned."""
+    gradients = network.weight_gradients(X, y)[:-1]
+    sizes = np.sqrt([np.mean(np.square(layer, dtype=float)) for layer in gradients])
+    _by_layer(ax, sizes, "Size of the gradient", (-18, 12))
+    return sizes
+
+
+def race(ax: Axes, across: ArrayLike, up: ArrayLike, heights: ArrayLike, paths: Mapping) -> None:
+    """Named paths over the contours of a surface, whose `heights` have a row for each of `up`."""
+    above = np.asarray(heights) - np.min(heights)
+    levels = above.max() * np.geomspace(2e-4, 0.6, 11)
+    ax.contour(across, up, above, levels, colors=style.PALE, linewidths=0.8)
+    for (name, path), colour in zip(paths.items(), style.PALETTE, strict=False):
+        ax.plot(*path.T, "-o", color=colour, linewidth=1.2, markevery=[-1], label=name)
+    ax.plot(*next(iter(paths.values()))[0], "s", color=style.GREY, markersize=7)
+    ax.set(xlim=(np.min(across), np.max(across)), ylim=(np.min(up), np.max(up)))
+    style.legend(ax)
+
+
+def race_losses(ax: Axes, excess: Mapping[str, ArrayLike], steps: int) -> None:
+    """For each optimiser, by step, how far its loss lies above the least possible."""
+    for (name, values), colour in zip(excess.items(), style.PALETTE, strict=False):
+        ax.plot(np.maximum(values, 1e-6), color=colour, linewidth=1.2, label=name)
+    ax.set(xlim=(0, steps), ylim=(8e-7, 1), yscale="log")
+    ax.set(xlabel="Step", ylabel="Loss above the minimum")
+    style.legend(ax)
+
+
+def schedule(ax: Axes, network: Any) -> None:
+    """The learning rate in each epoch, as a share of the first."""
+    history = network.history_
+    share = history["learning_rate"] / network.learning_rate
+    ax.plot(history["epoch"], share, drawstyle="steps-mid", color=style.INK)
+    ax.set(xlabel="Epoch", ylabel="Share of the first learning rate")
+    ax.set(xlim=(0, len(history)), ylim=(0, 1.05))
+
+
+def _sweep(ax: Axes, X: pd.DataFrame) -> pd.DataFrame:
+    """Even steps over the range of the only input, which also names and bounds the x axis."""
+    if X.shape[1] != 1:
+        raise ValueError(f"This picture needs exactly one input, and X has {X.shape[1]}.")
+    name, column = next(X.items())
+    ax.set(xlabel=style.plain(name), xlim=(column.min(), column.max()))
+    return pd.DataFrame({name: np.linspace(column.min(), column.max(), 300)})
+
+
+def _by_layer(ax: Axes, values: ArrayLike, label: str, powers: tuple[int, int]) -> None:
+    """One value for each layer, on a logarithmic axis whose floor also stands for zero."""
+    low, high = 10.0 ** np.array(powers)
+    layers = np.arange(1, np.size(values) + 1)
+    ax.plot(layers, np.clip(values, low, high), "o-", color=style.BLUE, clip_on=False)
+    ax.axhspan(1e-3, 3, color=style.GREEN, alpha=0.12, linewidth=0, label="a workable size")
+    ax.set(yscale="log", ylim=(low, high), xticks=layers, xlabel="Hidden layer", ylabel=label)
+    ticks = range(powers[0] + 6, powers[1] + 1, 6)
+    ax.set_yticks([low, *(10.0**t for t in ticks)], ["≈ 0", *(f"$10^{{{t}}}$" for t in ticks)])
+    ax.set_yticks([], minor=True)
+    style.legend(ax)
