@@ -26,6 +26,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         always count as categorical, and are filled with one of their categories.
     """
 
+    _fills_dates = False
+
     def __init__(self, categorical: Sequence | None = None) -> None:
         self.categorical = categorical
 
@@ -69,6 +71,11 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             if levels is None and (rows.any() or dtype.kind not in "iufb"):
                 table.isetitem(position, filled[:, position])
             elif levels is not None and rows.any():
+                if dtype.kind in "mM" and not self._fills_dates:
+                    raise ValueError(
+                        f"Column {table.columns[position]!r} holds dates or times, whose gaps "
+                        "cannot be guessed. Fill them with Constant, or turn them into numbers."
+                    )
                 labels = np.array(levels, dtype=object)[filled[rows, position].astype(int)]
                 table.isetitem(position, _with_labels(table.iloc[:, position], rows, labels))
         return table if isinstance(X, pd.DataFrame) else table.to_numpy()

@@ -28,6 +28,7 @@ class ModelImputer(Mean):
     """
 
     _counts: tuple[str, ...] = ()  # the settings that must be positive whole numbers
+    _max_columns = np.inf
 
     def _learn(self, codes: np.ndarray, names: list) -> None:
         for name in self._counts:
@@ -40,6 +41,11 @@ class ModelImputer(Mean):
         self.used_ = np.flatnonzero(varies & ~self.unusable_)
         self.seed_ = check_random_state(getattr(self, "random_state", 0)).randint(2**31 - 1)
         if len(self.used_):
+            if (width := self._blocks[-1].stop) > self._max_columns:
+                raise ValueError(
+                    f"{type(self).__name__} takes up to {self._max_columns} columns, counting one "
+                    f"for each category, not {width}. Use Regression or Neighbours."
+                )
             wide = encoding.expand(codes[:, self.used_], self._kinds)
             self.centre_, self.scale_ = mean_and_deviation(wide)
             for block, levels in zip(self._blocks, self._kinds, strict=True):
@@ -161,6 +167,7 @@ class Forest(ModelImputer):
     """
 
     _counts = ("trees", "rounds")
+    _max_columns = 200
 
     def __init__(
         self,

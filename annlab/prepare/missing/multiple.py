@@ -96,6 +96,7 @@ class ChainedEquations(MultipleImputer):
     """
 
     _counts = ("m", "rounds")
+    _max_columns = 200
 
     def __init__(
         self,

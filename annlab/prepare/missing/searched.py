@@ -19,7 +19,6 @@ from annlab.progress import progress
 
 MIN_COMPLETE_ROWS = 10
 MAX_COMPLETE_ROWS = 5000  # a longer table is sampled: these small models gain nothing from more
-MAX_COLUMNS = 200
 
 
 class SearchImputer(ModelImputer):
@@ -28,6 +27,7 @@ class SearchImputer(ModelImputer):
     population: int
     generations: int
     _counts: tuple[str, ...] = ("population", "generations")
+    _max_columns = 200
 
     def _model(self, table: np.ndarray) -> None:
         whole = table[~np.isnan(table).any(axis=1)]
@@ -35,11 +35,6 @@ class SearchImputer(ModelImputer):
             raise ValueError(
                 f"{type(self).__name__} learns from complete rows, and needs {MIN_COMPLETE_ROWS}; "
                 f"there are {len(whole)}. Drop the emptiest columns, or use Regression or Forest."
-            )
-        if table.shape[1] > MAX_COLUMNS:
-            raise ValueError(
-                f"{type(self).__name__} takes up to {MAX_COLUMNS} columns, counting one for each "
-                f"category, not {table.shape[1]}. Use Regression or Neighbours."
             )
         self.low_, self.high_ = np.nanmin(table, axis=0), np.nanmax(table, axis=0)
         whole = np.random.default_rng(self.seed_).permutation(whole)[:MAX_COMPLETE_ROWS]

@@ -101,6 +101,8 @@ class Constant(Imputer):
         The new category for gaps in categorical columns, if `value` is a number.
     """
 
+    _fills_dates = True
+
     def __init__(
         self,
         value: float | Mapping = 0.0,

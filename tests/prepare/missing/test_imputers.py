@@ -219,6 +219,14 @@ def test_an_identifier_passes_through_but_cannot_be_predicted():
         fitted.transform(table.assign(id=None))
 
 
+def test_a_date_is_never_guessed():
+    visits = pd.DataFrame({"day": pd.to_datetime(["2013-05-01", None]), "count": [None, 3]})
+    with pytest.raises(ValueError, match="'day' holds dates"):
+        missing.Median().fit_transform(visits)
+    day = pd.Timestamp("2013-05-02")
+    assert missing.Constant({"day": day, "count": 0}).fit_transform(visits)["day"][1] == day
+
+
 def test_limits_name_an_alternative(monkeypatch):
     monkeypatch.setattr(modelled, "MAX_PAIRS", 1000)
     with pytest.raises(ValueError, match=r"pairs.*Use Regression"):
