@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import make_pipeline
 
 from annlab.data.extractor import TooMany, whole_number
-from annlab.data.tables import Table, numbers
+from annlab.data.tables import Table, labelled_like, numbers
 from annlab.evaluate.measures import MeasureLike
+from annlab.evaluate.pairing import rows
 from annlab.evaluate.partitions import Split
 from annlab.evaluate.runner import Problem, Validation, run
 from annlab.progress import progress
@@ -51,12 +52,11 @@ def add_components(
     the reducer has no more to give. The reducer is fitted on each fold's training rows only.
     `splitter`, `measure` and `groups` are as in `annlab.evaluate.runner.cross_validate`.
     """
-    problem = Problem(model, X, y, measure)
-    problem.X = numbers(X)
-    splits = list(problem.splits(splitter, groups))
+    problem = Problem(model, labelled_like(X, numbers(X)), y, measure, groups)
+    splits = list(problem.splits(splitter))
     sign = problem.measure.loss(1)
     whole_number("patience", patience)
-    rows: dict[int, tuple] = {}
+    found: dict[int, tuple] = {}
     best = 1
     for count in progress(range(1, whole_number("most", most) + 1), "Adding components"):
         candidate = make_pipeline(clone(reducer).set_params(n_components=count), model)
@@ -69,12 +69,12 @@ def add_components(
                 raise
             break
         validation = Validation(problem.measure, list(folds), problem.observed).score
-        rows[count] = np.mean(training), validation, np.mean(seconds)
-        if sign * validation < sign * rows[best][1]:
+        found[count] = np.mean(training), validation, np.mean(seconds)
+        if sign * validation < sign * found[best][1]:
             best = count
         if count - best >= patience:
             break
-    table = pd.DataFrame.from_dict(rows, "index", columns=["training", "validation", "seconds"])
+    table = pd.DataFrame.from_dict(found, "index", columns=["training", "validation", "seconds"])
     return ComponentCurve(best, problem.measure.name, table.rename_axis("components"))
 
 
@@ -82,5 +82,5 @@ def _fit(problem: Problem, candidate: BaseEstimator, split: Split) -> tuple:
     start = time.perf_counter()
     fold = problem.fit_fold(candidate, split, keep_model=True)
     seconds = time.perf_counter() - start
-    fitted = problem.predict(fold.model, problem.X[split[0]])
+    fitted = problem.predict(fold.model, rows(problem.X, split[0]))
     return fold, problem.measure.function(problem.y[split[0]], fitted), seconds

@@ -84,7 +84,7 @@ class HybridSelection(ExhaustiveSearch):
         most = min(whole_number("nominees", self.nominees), len(columns))
         rows = check_random_state(self.random_state).permutation(len(values))[:ROWS_TO_NOMINATE]
         centre, spread = centre_and_spread(values)
-        sample = (values[rows] - centre) / spread
+        sample = ((values[rows] - centre) / spread).astype(np.float32)
         target = read_target(problem.y, len(values), task).columns()[rows]
         k = min(whole_number("neighbours", self.neighbours), len(rows) - 1)
         unlike = Ledger(partial(_unlikeness, sample, target, k))
@@ -106,9 +106,14 @@ def _gaps(sample: np.ndarray, target: np.ndarray, k: int, subset: Subset) -> np.
     """Each row's target less that of each of its `k` nearest other rows."""
     points = sample[:, subset]
     # A row's own squared length is left out, since it is the same for all its neighbours.
-    remoteness = (points**2).sum(axis=1) - 2 * points @ points.T
-    np.fill_diagonal(remoteness, np.inf)
-    return target[:, None] - target[np.argpartition(remoteness, k - 1, axis=1)[:, :k]]
+    remoteness = points @ (-2 * points.T)
+    remoteness += (points**2).sum(axis=1)
+    rows = np.arange(len(points))
+    found = [rows]
+    for _ in range(k):  # for a few neighbours, far quicker than sorting
+        remoteness[rows, found[-1]] = np.inf
+        found.append(remoteness.argmin(axis=1))
+    return target - target[np.array(found[1:])]
 
 
 def _unlikeness(sample: np.ndarray, target: np.ndarray, k: int, subset: Subset) -> float:
@@ -116,4 +121,4 @@ def _unlikeness(sample: np.ndarray, target: np.ndarray, k: int, subset: Subset) 
 
 
 def _prediction_error(sample: np.ndarray, target: np.ndarray, k: int, subset: Subset) -> float:
-    return float((_gaps(sample, target, k, subset).mean(axis=1) ** 2).mean())
+    return float((_gaps(sample, target, k, subset).mean(axis=0) ** 2).mean())

@@ -1,7 +1,6 @@
 """Scoring subsets of the columns, each once, and the walks that wrappers take among them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -45,8 +44,7 @@ class Ledger:
 
 def validation_cost(model: BaseEstimator, problem: Problem, splits: list, subset: Subset) -> float:
     """A subset's cross-validated score, signed so that lower is better."""
-    narrow = copy(problem)
-    narrow.X = np.asarray(problem.X)[:, subset]
+    narrow = Problem(model, problem.X[:, subset], problem.y, problem.measure, problem.groups)
     try:
         folds = [narrow.fit_fold(model, split) for split in splits]
     except DivergenceError:

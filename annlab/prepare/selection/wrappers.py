@@ -13,7 +13,6 @@ from sklearn.base import BaseEstimator
 from annlab.data.extractor import whole_number
 from annlab.data.tables import Table, numbers
 from annlab.evaluate.measures import MeasureLike
-from annlab.evaluate.pairing import LABELLED
 from annlab.evaluate.runner import Problem
 from annlab.prepare import genetic
 from annlab.prepare.selection.selector import Selector
@@ -58,12 +57,9 @@ class Wrapper(Selector):
         if not columns:
             raise ValueError("Every column is constant, so there is nothing to select.")
         read_target(y, len(values), "classification")  # refuses a missing or constant target
-        table, target = (
-            part if isinstance(part, LABELLED) else np.asarray(part) for part in (X, y)
-        )
-        problem = Problem(self.model, table, target, self.measure)
-        splits = list(problem.splits(self.splitter, groups))
-        problem.X, sign = values, problem.measure.loss(1)
+        given = Problem(self.model, X, y, self.measure, groups)  # pairs the rows by their index
+        problem = Problem(self.model, values, given.y, given.measure, given.groups)
+        splits, sign = list(given.splits(self.splitter)), problem.measure.loss(1)
         self.measure_ = problem.measure.name
         ledger = Ledger(partial(validation_cost, self.model, problem, splits))
         path: list[Subset] = []
