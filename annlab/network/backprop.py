@@ -9,7 +9,6 @@ import numpy as np
 from numpy import float32, ndarray, uint32
 
 from annlab.network.compiled import compiled
-from annlab.network.products import multiply
 
 ACTIVATIONS = ("relu", "leaky_relu", "tanh", "sigmoid", "linear")
 RELU, LEAKY_RELU, TANH, SIGMOID, LINEAR = range(5)
@@ -98,7 +97,7 @@ def forward(weights: list, signals: list, activations: ndarray, dropout: float, 
     """From inputs to outputs: z = Wᵀa, and the next layer's a = f(z)."""
     for layer in range(len(weights)):
         z = signals[layer + 1][:-1]
-        multiply(weights[layer].T, signals[layer], z)
+        np.dot(weights[layer].T, signals[layer], z)
         activate(z, activations[layer])
         if dropout > 0 and layer < len(weights) - 1:
             drop(z, dropout, scramble(uint32(seed + layer)))
@@ -115,9 +114,9 @@ def backward(
 ) -> None:
     """From the output's delta = ∂loss/∂z back to the gradient ∂loss/∂w of every weight."""
     for layer in range(len(weights) - 1, -1, -1):
-        multiply(signals[layer], deltas[layer].T, gradients[layer])
+        np.dot(signals[layer], deltas[layer].T, gradients[layer])
         if layer > 0:
-            multiply(weights[layer][:-1], deltas[layer], deltas[layer - 1])
+            np.dot(weights[layer][:-1], deltas[layer], deltas[layer - 1])
             if dropout > 0:
                 undrop(deltas[layer - 1], signals[layer], dropout)
             times_slope(deltas[layer - 1], signals[layer], activations[layer - 1])

@@ -16,7 +16,7 @@ from annlab.network.optimizers import penalize, rate_factor, update
 CALLEES = crc32(
     b"".join(
         Path(__file__).with_name(f"{name}.py").read_bytes()
-        for name in ("backprop", "optimizers", "products", "compiled")
+        for name in ("backprop", "optimizers", "compiled")
     )
 )
 
@@ -184,7 +184,7 @@ def descend(
     gradients = matrices(gradient, with_bias[:-1], units[1:])
     signals = matrices(work[0], with_bias, columns)
     deltas = matrices(work[1], units[1:], columns)
-    targets, share = matrices(work[2], units[-1:], columns)[0], work[3][: columns[0]]
+    targets, share = matrices(work[2], units[-1:], columns)[0], work[3][: settings.batch_size]
     inputs, outputs, blame = signals[0][:-1], signals[-1], deltas[-1]
     progress, size = state[0], settings.batch_size
     rate = 0.0

@@ -9,7 +9,6 @@ from numpy import ndarray
 from annlab.network import descent
 from annlab.network.descent import Settings
 from annlab.network.layers import Layers
-from annlab.network.products import BATCH_MULTIPLE
 
 WORK_PER_CALL = 1e9  # weights x rows between returns to Python, where Ctrl-C is noticed
 
@@ -41,13 +40,11 @@ def by_batches(
         training = _merge_repeats(training)
         settings = settings._replace(batch_size=len(training.chosen))
     layers, size = run.layers, settings.batch_size
-    count, columns = layers.parameters.size, size + -size % BATCH_MULTIPLE
+    count = layers.parameters.size
     vectors = _aligned(5, count, 0)
     vectors[[0, 4], :count], vectors[1:3, :count] = layers.parameters, run.memory
-    shapes = np.array(
-        [layers.sizes, np.add(layers.sizes, 1), [columns] * len(layers.sizes)], np.int64
-    )
-    work = _aligned(4, shapes[1].sum() * columns, 1)
+    shapes = np.array([layers.sizes, np.add(layers.sizes, 1), [size] * len(layers.sizes)], np.int64)
+    work = _aligned(4, shapes[1].sum() * size, 1)
     history = np.empty((epochs, 3))
     first = len(run.history)
     batches = int(WORK_PER_CALL / ((layers.parameters.size + 500) * (size + 16))) + 1
