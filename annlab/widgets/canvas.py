@@ -198,7 +198,7 @@ def _signatures(ax: Axes) -> tuple[tuple, tuple]:
         places = list(axis.get_majorticklocs())
         labels = axis.get_major_formatter().format_ticks(places)
         ticks.append((places, labels, axis.get_visible()))
-        label_lengths.append(max(map(len, labels), default=0))
+        label_lengths.append(max((len(str(label)) for label in labels), default=0))
     legend = ax.get_legend()
     entries = _entries(legend) if legend and _is_above(legend, ax) else []
     title_lines = len(ax.get_title().splitlines())

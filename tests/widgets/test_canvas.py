@@ -34,7 +34,7 @@ def categories(ax):
 
 def image(ax):
     ax.imshow(np.outer(X, X))
-    ax.set_xticks([0, 10], ["left", "right"])
+    ax.set_xticks([0, 10], ["left", 10])
 
 
 def colour_bar(ax):
