@@ -74,10 +74,15 @@ def learn_codes(
         X = pd.DataFrame(values)
     validate_data(estimator, X, skip_check_array=True)
     declared = positions(() if categorical is None else categorical, fitted_names(estimator, X))
-    categories = [
-        _categories(column, position in declared) for position, (_, column) in enumerate(X.items())
-    ]
-    return _codes(X, categories), categories
+    values, categories = _empty_like(X), []
+    for position, (_, column) in enumerate(X.items()):
+        levels, found = None, None
+        if position in declared or column.dtype.kind not in "iuf":
+            found = _distinct(column)
+            levels = _categories(column, *found, declared=position in declared)
+        values[:, position] = _column_codes(column, levels, found)
+        categories.append(levels)
+    return values, categories
 
 
 def read_codes(estimator: BaseEstimator, X: Table, categories: Categories) -> np.ndarray:
@@ -92,18 +97,31 @@ def read_codes(estimator: BaseEstimator, X: Table, categories: Categories) -> np
     return _codes(pd.DataFrame(values), categories)
 
 
-def _categories(column: pd.Series, declared: bool) -> list | None:
-    if column.dtype.kind in "iuf" and not declared:
-        return None
-    codes, distinct = column.array.factorize()
-    levels = [_plain(level) for level in distinct.tolist()]
+def recode(codes: np.ndarray, old: Categories, new: Categories) -> np.ndarray:
+    """Codes of the `old` categories as codes of the `new` ones."""
+    result = codes.copy(order="K")
+    for position, (before, after) in enumerate(zip(old, new, strict=True)):
+        if before is not None and after is not None and before != after:
+            which = np.nan_to_num(codes[:, position], nan=-1).astype(int)
+            result[:, position] = _lookup(before, after)[which]
+    return result
+
+
+def _distinct(column: pd.Series) -> tuple[np.ndarray, list]:
+    """Which distinct value each cell holds (-1 for a gap), and those values as plain objects."""
+    as_objects = getattr(column.dtype, "storage", None) == "python"  # much faster as an array
+    which, distinct = pd.factorize(np.asarray(column) if as_objects else column)
+    return which, [x.item() if isinstance(x, np.generic) else x for x in distinct.tolist()]
+
+
+def _categories(column: pd.Series, which: np.ndarray, levels: list, declared: bool) -> list | None:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.remove_unused_categories().cat.categories.tolist()
     if not declared and column.dtype.kind == "O" and not all(isinstance(x, bool) for x in levels):
         spelled = pd.notna(pd.to_numeric(np.array(levels, dtype=object), errors="coerce"))
         if spelled.all():
             return None
-        if spelled[codes[codes >= 0]].mean() >= 0.5:
+        if spelled.any() and spelled[which[which >= 0]].mean() >= 0.5:
             raise ValueError(
                 f"Column {column.name!r} holds numbers, but also {levels[spelled.argmin()]!r}. "
                 "Clean it (chapter 01) or, if these are all labels, name it in `categorical`."
@@ -111,24 +129,29 @@ def _categories(column: pd.Series, declared: bool) -> list | None:
     return sorted(levels, key=lambda level: (type(level).__name__, level))
 
 
-def _plain(level: Any) -> Any:
-    return level.item() if isinstance(level, np.generic) else level
+def _lookup(labels: list, levels: list) -> np.ndarray:
+    """The code of each label, and then NaN, which the position -1 of a gap picks out."""
+    known = {level: code for code, level in enumerate(levels)}
+    return np.array([*(known.get(label, UNSEEN) for label in labels), np.nan])
+
+
+def _empty_like(table: pd.DataFrame) -> np.ndarray:
+    if 0 in table.shape:
+        raise ValueError(f"The table has {len(table)} rows and {table.shape[1]} columns.")
+    return np.empty(table.shape, order="F")
+
+
+def _column_codes(column: pd.Series, levels: list | None, found: tuple | None = None) -> np.ndarray:
+    if levels is not None:
+        which, distinct = found or _distinct(column)
+        return _lookup(distinct, levels)[which]
+    if column.dtype.kind in "iufb" and not np.isinf(values := column.to_numpy(float)).any():
+        return values
+    return numbers(column.to_frame(), allow_missing=True)[:, 0]  # converts, or names the fault
 
 
 def _codes(table: pd.DataFrame, categories: Categories) -> np.ndarray:
-    if 0 in table.shape:
-        raise ValueError(f"The table has {len(table)} rows and {table.shape[1]} columns.")
-    values = np.empty(table.shape, order="F")
+    values = _empty_like(table)
     for position, (_, column) in enumerate(table.items()):
-        if (levels := categories[position]) is not None:
-            codes, distinct = column.array.factorize()
-            known = {level: code for code, level in enumerate(levels)}
-            lookup = [known.get(level, UNSEEN) for level in distinct.tolist()]
-            values[:, position] = np.array([*lookup, np.nan])[codes]  # pandas codes a gap as -1
-        elif column.dtype.kind in "iufb":
-            values[:, position] = column.to_numpy(dtype=float)
-        else:
-            values[:, position] = numbers(column.to_frame(), allow_missing=True)[:, 0]
-    if np.isinf(values).any():
-        numbers(pd.DataFrame(values, columns=table.columns), allow_missing=True)  # names the column
+        values[:, position] = _column_codes(column, categories[position])
     return values

@@ -21,6 +21,7 @@ from annlab.prepare.columns import (
     learn_codes,
     positions,
     read_codes,
+    recode,
     refuse_empty,
 )
 
@@ -42,7 +43,7 @@ def expand(codes: np.ndarray, categories: Categories) -> np.ndarray:
             wide[:, block.start] = column
         else:
             wide[:, block] = (column == np.arange(len(levels))[:, None]).T
-            wide[np.isnan(column), block] = np.nan
+            wide[np.flatnonzero(np.isnan(column)), block] = np.nan
     return wide
 
 
@@ -171,8 +172,8 @@ class OneHot(Encoder):
         if self.most_frequent is not None:
             if self.most_frequent < 1 or self.unseen != "zeros":
                 raise ValueError("most_frequent must be at least 1, and needs unseen='zeros'.")
-            categories = most_frequent(codes, categories, self.most_frequent)
-            codes = read_codes(self, X, categories)
+            kept = most_frequent(codes, categories, self.most_frequent)
+            codes, categories = recode(codes, categories, kept), kept
         for name, levels in zip(names, categories, strict=True):
             if levels is not None and len(levels) > MAX_CATEGORIES:
                 raise ValueError(
@@ -222,7 +223,8 @@ class Ordinal(Encoder):
 
     def _learn(self, X: Table) -> np.ndarray:
         order = self.order or {}
-        codes, categories = learn_codes(self, X, list(order) or None)
+        codes, found = learn_codes(self, X, list(order) or None)
+        categories = list(found)
         names = fitted_names(self, X)
         refuse_empty(codes, names)
         given = dict(zip(positions(order, names), order.values(), strict=True))
@@ -241,13 +243,13 @@ class Ordinal(Encoder):
                     "or use OneHot if they have none."
                 )
         self.categories_ = categories
-        codes = read_codes(self, X, categories)
+        codes = recode(codes, found, categories)
         self._refuse_unseen(X, codes, "Correct its spelling, or add it to `order`.")
         return codes
 
     def _encode(self, X: Table, codes: np.ndarray) -> Any:
         self._refuse_unseen(X, codes, "Correct its spelling, or add it to `order`.")
-        return labelled_like(X, codes.copy())
+        return labelled_like(X, codes.copy(order="K"))
 
     def _decode(self, values: np.ndarray) -> np.ndarray:
         codes = values.copy()

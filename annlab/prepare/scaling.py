@@ -85,7 +85,7 @@ class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _read(self, X: Table, reset: bool) -> np.ndarray:
         values = numbers(X, self, reset=reset, allow_missing=self._keeps_gaps)
-        if self._non_negative and (values < 0).any():
+        if self._non_negative and np.fmin.reduce(values, axis=None) < 0:
             row, column = np.argwhere(values < 0)[0]
             raise ValueError(
                 f"Negative values in data: column {fitted_names(self, X)[column]!r} holds "
@@ -276,17 +276,18 @@ class _Shifted(Scaler):
         self.offset = offset
 
     def _learn(self, values: np.ndarray, names: list) -> None:
+        zeros = np.fmin.reduce(values, axis=0) == 0
         if self.offset == "auto":
-            smallest = np.where(values > 0, values, np.inf).min(axis=0)
-            half = np.where(np.isfinite(smallest), smallest / 2, 1.0)
-            self.offset_ = np.where((values == 0).any(axis=0), half, 0.0)
+            self.offset_ = np.zeros(values.shape[1])
+            for column in np.flatnonzero(zeros):
+                positive = values[values[:, column] > 0, column]
+                self.offset_[column] = positive.min() / 2 if len(positive) else 1
         elif isinstance(self.offset, str) or not 0 <= self.offset < np.inf:
             raise ValueError(f"offset must be 'auto' or at least 0, not {self.offset!r}.")
+        elif self.offset == 0 and zeros.any():
+            raise ValueError(f"Column {names[zeros.argmax()]!r} holds zeros. {self._advice}")
         else:
             self.offset_ = np.full(values.shape[1], float(self.offset))
-        zeros = (values == 0).any(axis=0) & (self.offset_ == 0)
-        if zeros.any():
-            raise ValueError(f"Column {names[zeros.argmax()]!r} holds zeros. {self._advice}")
 
 
 class Logarithm(_Shifted):
@@ -300,7 +301,7 @@ class Logarithm(_Shifted):
     """
 
     def _forward(self, values: np.ndarray) -> np.ndarray:
-        return np.log(values + self.offset_)
+        return np.log(values + self.offset_ if self.offset_.any() else values)
 
     def _backward(self, values: np.ndarray) -> np.ndarray:
         return np.exp(values) - self.offset_
