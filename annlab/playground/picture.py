@@ -124,7 +124,7 @@ def surface(ax: Axes, training: Training, colours: np.ndarray) -> None:
 def losses(ax: Axes, training: Training) -> None:
     """Both losses by epoch, and the early-stopping point. The limits move in rare jumps."""
     end = next(end for end in (200, 600, 2000, 6000, MOST_EPOCHS) if end >= training.epoch)
-    shown = [*range(0, training.epoch, end // 200), training.epoch]
+    shown = sorted({*range(0, training.epoch, end // 200), training.best_epoch, training.epoch})
     top = min(np.searchsorted(_LEVELS, training.losses[0].max()), len(_LEVELS) - 1)
     bottom = np.clip(np.searchsorted(_LEVELS, training.losses.min()) - 1, 0, max(top, 2) - 2)
     levels = _LEVELS[bottom : max(top, 2) + 1]

@@ -33,25 +33,16 @@ def losses(ax: Axes, chosen: str) -> None:
     style.legend(ax)
 
 
-def fitted_curve(ax: Axes, X: pd.DataFrame, y: pd.Series, network: Any) -> None:
-    """The data, and the prediction of a network with one input."""
-    sweep = _sweep(ax, X)
-    ax.plot(X, y, ".", color=style.PALE, label="observed")
-    ax.plot(sweep, network.predict(sweep), color=style.INK, linewidth=2, label="network")
-    ax.set(ylabel=style.plain(y.name))
-    style.legend(ax)
-
-
-def contributions(ax: Axes, X: pd.DataFrame, network: Any) -> None:
+def contributions(ax: Axes, x: pd.Series, network: Any) -> None:
     """What each unit of the last hidden layer adds to a regressor's prediction, about its mean.
 
-    The lines and a constant add up to the curve of `fitted_curve`.
+    The lines and a constant add up to the curve that it draws over its only input, `x`.
     """
-    sweep = _sweep(ax, X)
+    sweep = pd.DataFrame({x.name: np.linspace(x.min(), x.max(), 200)})
     scale = network.weights_[-1][:, 0] * network.target_scale_
     parts = network.hidden_activations(sweep)[-1] * scale
     ax.plot(sweep, parts - parts.mean(axis=0))
-    ax.set(ylabel="Contribution of each unit")
+    ax.set(xlabel=style.plain(x.name), ylabel="Contribution of each unit")
 
 
 def signals_by_layer(ax: Axes, network: Any, X: Table) -> None:
@@ -96,15 +87,6 @@ def schedule(ax: Axes, network: Any) -> None:
     ax.plot(history["epoch"], share, drawstyle="steps-mid", color=style.INK)
     ax.set(xlabel="Epoch", ylabel="Share of the first learning rate")
     ax.set(xlim=(0, len(history)), ylim=(0, 1.05))
-
-
-def _sweep(ax: Axes, X: pd.DataFrame) -> pd.DataFrame:
-    """Even steps over the range of the only input, which also names and bounds the x axis."""
-    if X.shape[1] != 1:
-        raise ValueError(f"This picture needs exactly one input, and X has {X.shape[1]}.")
-    name, column = next(X.items())
-    ax.set(xlabel=style.plain(name), xlim=(column.min(), column.max()))
-    return pd.DataFrame({name: np.linspace(column.min(), column.max(), 300)})
 
 
 def _by_layer(ax: Axes, values: ArrayLike, label: str, powers: tuple[int, int]) -> None:

@@ -56,7 +56,7 @@ def activation_functions(left, right):
 
 # %%
 seattle = load_dataset("noaa_weather_daily").query("location == 'Seattle'").head(731)
-day = pd.DataFrame({"Days since 1 January 2012": np.arange(731.0)})
+day = pd.Series(np.arange(731.0), name="Days since 1 January 2012")
 high = pd.Series(seattle["temp_max"].to_numpy(), name="Daily high (°C)")
 
 
@@ -64,7 +64,7 @@ def seasons(temperatures, **settings):
     network = NetworkRegressor(
         learning_rate=0.03, epochs=300, schedule="cosine", early_stopping=False
     )
-    return network.set_params(**settings).fit(day, temperatures)
+    return network.set_params(**settings).fit(day.to_frame(), temperatures)
 
 
 # %% [markdown]
@@ -81,10 +81,10 @@ def seasons(temperatures, **settings):
 def summing_units(left, right, units, activation, seed):
     network = seasons(high, hidden=(units,), activation=activation, random_state=seed)
     plots.anatomy.contributions(left, day, network)
-    plots.anatomy.fitted_curve(right, day, high, network)
+    plots.overview.fitted_curve(right, day, high, network)
     left.set(ylabel="What each unit adds (°C)", ylim=(-40, 40))
     right.set(ylim=(-5, 40))
-    return {"RMSE (°C)": regression.rmse(high, network.predict(day))}
+    return {"RMSE (°C)": regression.rmse(high, network.predict(day.to_frame()))}
 
 
 # %% [markdown]
@@ -144,9 +144,9 @@ def choosing_a_loss(left, right, loss, slips):
     logged = high.mask(slipped, 32 + 1.8 * high).rename("Daily high, as logged")
     network = seasons(logged, hidden=(8,), activation="tanh", loss=loss, random_state=0)
     plots.anatomy.losses(left, loss)
-    plots.anatomy.fitted_curve(right, day, logged, network)
+    plots.overview.fitted_curve(right, day, logged, network)
     right.set(ylim=(-5, 100))
-    return {"Too warm, on average, by (°C)": np.mean(network.predict(day) - high)}
+    return {"Too warm, on average, by (°C)": np.mean(network.predict(day.to_frame()) - high)}
 
 
 # %% [markdown]

@@ -41,7 +41,7 @@ def test_few_relu_units_depend_on_the_seed_and_spare_ones_help(chapter):
 
 def test_linear_units_give_a_straight_line(chapter):
     network = chapter.seasons(chapter.high, hidden=(8,), activation="linear", random_state=0)
-    assert np.abs(np.diff(network.predict(chapter.day), 2)).max() < 1e-4
+    assert np.abs(np.diff(network.predict(chapter.day.to_frame()), 2)).max() < 1e-4
 
 
 def test_slips_mislead_the_squared_loss_most(chapter):
