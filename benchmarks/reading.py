@@ -1,6 +1,7 @@
-"""`read_table` against `pandas.read_csv`, which is told the separator, decimal mark and dates.
+"""`read_table` against `pandas.read_csv`, which is told the decimal mark and the dates.
 
-pandas checks neither the count of fields in short rows nor leading zeros, so it does less.
+pandas is timed with the separator given, and finding it (`sep=None`). In neither case does it look
+for titles, units, short rows or leading zeros.
 """
 
 import io
@@ -42,15 +43,18 @@ def read(reader, content, **options):
 
 
 def main() -> None:
-    print("| file | rows | annlab (s) | pandas (s) | speed against pandas |\n" + "| --- " * 5 + "|")
+    print("| file | rows | seconds | speed against pandas | against pandas with sep=None |")
+    print("| --- " * 5 + "|")
     for name, content, options in files():
+        sniffing = options | {"sep": None, "engine": "python"}
         jobs = {
             "annlab": partial(read, read_table, content),
-            "pandas": partial(read, pd.read_csv, content, **options),
+            "told": partial(read, pd.read_csv, content, **options),
+            "sniffing": partial(read, pd.read_csv, content, **sniffing),
         }
         rows = content.count(b"\n") - 1
-        ours, theirs = best_times(jobs, 2 if rows > 1e5 else 7, time.process_time).values()
-        print(f"| {name} | {rows:,} | {ours:.3f} | {theirs:.3f} | {theirs / ours:.2f}x |")
+        ours, told, sniffed = best_times(jobs, 1 if rows > 1e5 else 7, time.process_time).values()
+        print(f"| {name} | {rows:,} | {ours:.3f} | {told / ours:.2f}x | {sniffed / ours:.2f}x |")
 
 
 if __name__ == "__main__":

@@ -255,7 +255,21 @@ exercises.check("first_order", first_order)
 # ## 3. How wrong might it be?
 #
 # Back to the fish. We train an **ensemble** of five networks, and keep a fifth of the chemicals aside for *calibration* and a fifth
-# for the test. It is tempting to use the disagreement between the five as an error bar. But they learned from the same rows, so they
+# for the test. The regulators' first question is now easy. The ensemble relies most on `MLOGP`, which says how strongly a chemical
+# prefers fat to water, and on `SM1_Dz(Z)`, which grows with its heavier atoms. It hardly uses `NdssC`.
+
+# %% tags=["nbval-ignore-output"]
+fish = load_dataset("qsar_fish_toxicity")
+features = list(fish.columns.drop("LC50"))
+split = partitions.GroupSplit((0.6, 0.2, 0.2)).partition(fish, groups=fish[features])
+train, calibration, test = split.take(fish)
+ensemble = Ensemble(tanh_network(16), members=5, random_state=0).fit(train[features], train["LC50"])
+
+reliance = sensitivity.permutation_importance(ensemble, calibration[features], calibration["LC50"])
+reliance.round(2).T
+
+# %% [markdown]
+# Their second question needs an error bar. It is tempting to use the disagreement between the five as one. But they learned from the same rows, so they
 # share most of their errors, and none of them knows the noise in the measurements.
 #
 # A **conformal interval** asks the calibration rows instead. Sort their $n$ absolute errors $|y - \hat y|$, and take the $k$-th
@@ -268,12 +282,6 @@ exercises.check("first_order", first_order)
 # $k/(n+1)$. Nothing is assumed about the network, or about the shape of the errors.
 
 # %% tags=["nbval-ignore-output"]
-fish = load_dataset("qsar_fish_toxicity")
-features = list(fish.columns.drop("LC50"))
-split = partitions.GroupSplit((0.6, 0.2, 0.2)).partition(fish, groups=fish[features])
-train, calibration, test = split.take(fish)
-ensemble = Ensemble(tanh_network(16), members=5, random_state=0).fit(train[features], train["LC50"])
-
 margin = uncertainty.conformal_margin(calibration["LC50"], ensemble.predict(calibration[features]))
 predicted = ensemble.predict(test[features])
 spread = uncertainty.ensemble_spread(ensemble.members_, test[features])
@@ -405,8 +413,8 @@ domain = uncertainty.Domain(coverage=0.95).fit(train[features])
 print(f"Test chemicals inside the domain: {domain.contains(test[features]).mean():.0%}")
 
 # %% [markdown]
-# Design a chemical of your own. `MLOGP` says how strongly it prefers fat to water, `CIC0` grows with the number of atoms that are alike, and
-# `GATS1i` describes how neighbouring atoms differ. The other three descriptors stay at their medians.
+# Design a chemical of your own. Besides `MLOGP` you can set `CIC0`, which grows with the number of atoms that are alike, and
+# `GATS1i`, which describes how neighbouring atoms differ. The other three descriptors stay at their medians.
 #
 # **Predict.** Each slider stays within the range of the training rows. Can you leave the domain all the same? Will the interval widen if you do?
 

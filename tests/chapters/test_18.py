@@ -48,6 +48,12 @@ def test_the_methods_against_the_truth(chapter):
     assert fewest["Mean distance from the truth"] > 0.1
 
 
+def test_what_the_fish_ensemble_relies_on(chapter):
+    importance = chapter.reliance["importance"]
+    assert set(importance.nlargest(2).index) == {"MLOGP", "SM1_Dz(Z)"}
+    assert importance["NdssC"] < 0.03
+
+
 def test_only_the_conformal_interval_keeps_its_promise(chapter):
     observed = chapter.test["LC50"]
     assert uncertainty.covered(observed, chapter.conformal).mean() == pytest.approx(0.9, abs=0.05)

@@ -136,6 +136,18 @@ def test_another_encoding_is_asked_for():
         ("a,a,b\n1,2,\n", {"a": [1], "a_2": [2], "b": ["gap"]}),
         ("id,850,852,854\nx,1,5,2\n", {"id": ["x"], "850": [1], "852": [5], "854": [2]}),
         ("Site,Hut\nHeight,12\n\nt,x\n1,2\n3,4\n5,6\n", {"t": [1, 3, 5], "x": [2, 4, 6]}),
+        ("Lake survey 2020\nh   C  day\n1  20    3\n", {"h": [1], "C": [20], "day": [3]}),
+        ("t depth\n(s)    (m)\n1      2.5\n2      3.5\n", {"t": [1, 2], "depth": [2.5, 3.5]}),
+        (
+            "n  plot name\n1  Plot 7\n2  Red oak\n",
+            {"n": [1, 2], "plot name": ["Plot 7", "Red oak"]},
+        ),
+        ("well,x\n1E5,1\n2E3,2\n", {"well": ["1E5", "2E3"], "x": [1, 2]}),
+        ("a,b\n-,-\n+,+\n", {"a": ["-", "+"], "b": ["-", "+"]}),
+        ("a,b\nn/d,n/d\n1,2\n3,4\n", {"a": ["n/d", "1", "3"], "b": ["n/d", "2", "4"]}),
+        ("id,x\nS1,g\nS2,1\nS30,2\n", {"id": ["S1", "S2", "S30"], "x": ["g", "1", "2"]}),
+        ("#T  WSPD\n#degC m/s\n1 2\n3 4\n", {"T": [1, 3], "WSPD": [2, 4]}),
+        ("t,x\n2024-01-05,1\nnow,2\n", {"t": ["2024-01-05", "now"], "x": [1, 2]}),
         ('"a b" c\n"x y" 1\nz 2\n', {"a b": ["x y", "z"], "c": [1, 2]}),
         (
             "name    body mass\nRed fox     5.5\nStoat       0.2\n",
@@ -282,6 +294,11 @@ def test_one_odd_cell_far_down_is_seen(usual, odd, expected):
     rows = [f"{usual};x"] * 3000
     rows[2501] = f"{odd};x"
     assert read("a;b\n" + "\n".join(rows))["a"][2501] == expected
+
+
+def test_bands_at_uneven_wavelengths_are_names():
+    table = read("id,443,490,560,665,705,842\na,1,5,2,4,3,9\nb,2,5,1,4,3,8\n")
+    assert list(table) == ["id", "443", "490", "560", "665", "705", "842"]
 
 
 def test_what_was_left_out_is_told():

@@ -7,39 +7,37 @@ from itertools import pairwise
 import numpy as np
 
 from annlab.data.reading import cells
-from annlab.data.reading.records import usual_width
+
+Cut = Callable[[str], list[str]]
 
 _WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
 _PHRASE = re.compile(r'"[^"]*"(?!\S)|\S+(?: [^\s"]+)*')  # words one space apart
+_SURELY_UNIT = re.compile(r"[(\[].*|-|[^(\[]*[/%°µ].*")
+_INK = bytes(byte not in b" \t" for byte in range(256))
 
 
 def with_tabs(lines: list[str]) -> list[str]:
     """The same lines, with a tab between fields.
 
-    Fields are cut at every run of spaces. Where labels hold spaces or cells are blank, they are
-    cut at wider gaps only, or at the positions that are blank all the way down.
+    Where the columns line up, labels may hold single spaces and cells may be blank. Otherwise
+    fields are cut at every run of spaces.
     """
-    lines = ["" if not line.strip(" -=+") and len(line) > 8 else line for line in lines]  # rules
-    table = _table_lines(lines)
-    cut: Callable[[str], list[str]] = _words
-    if table and any("  " in lines[at].strip() for at in table[:50]):
-        rows = [lines[at] for at in table]
-        if _regular(rows, _PHRASE.findall) and not _hides_numbers(rows, _PHRASE.findall):
-            cut = _PHRASE.findall
-        elif not _regular(rows, _words):
-            cut = _by_position(rows) or _words
-    start = table[0] if table else 0
-    above = [
-        _rewritten(line, _words if at == start - 1 else None)
-        for at, line in enumerate(lines[:start])
-    ]
-    return above + [_rewritten(line, _words if line[:1] == "#" else cut) for line in lines[start:]]
-
-
-def _rewritten(line: str, cut: Callable[[str], list[str]] | None) -> str:
+    lines = ["" if "---" in line and not line.strip(" -=+") else line for line in lines]  # rules
+    filled = [at for at, line in enumerate(lines) if line.strip() and line[0] != "#"]
+    places, cut = _aligned_part(lines, filled)
     if cut is None:
-        return line.replace("\t", " ")
-    if line.startswith("#"):
+        return [_rewritten(line, _words) for line in lines]
+    start, stop = places[0], places[-1] + 1
+    above = [line.replace("\t", " ") for line in lines[:start]]
+    units = list(filter(None, cut(lines[start])))
+    if above and 2 * sum(bool(_SURELY_UNIT.fullmatch(unit)) for unit in units) > len(units):
+        above[-1] = _rewritten(above[-1], _words)  # names that do not line up with their units
+    table = [_rewritten(line, _words if line[:1] == "#" else cut) for line in lines[start:stop]]
+    return above + table + lines[stop:]
+
+
+def _rewritten(line: str, cut: Cut) -> str:
+    if line.startswith("#") and not line[1:2].isdigit():
         return "# " + "\t".join(cut(line[1:]))
     return "\t".join(cut(line))
 
@@ -48,75 +46,75 @@ def _words(line: str) -> list[str]:
     return _WORD.findall(line) if '"' in line else line.split()
 
 
-def _table_lines(lines: list[str]) -> list[int]:
-    """Where the table is, from the line above its first row of values: no titles or comments."""
-    filled = [at for at, line in enumerate(lines) if line.strip() and line[0] != "#"]
-    if not filled:
-        return []
-    sample = [_words(lines[at]) for at in filled[:300]]
-    values = [sum(map(cells.is_value, row[:20])) for row in sample]
-    usual = usual_width([len(row) for row in sample])
-    typical = float(np.median(values[len(values) // 2 :]))
-    first = next(
-        (
-            at
-            for at, row in enumerate(sample)
-            if 3 * len(row) >= 2 * usual
-            and 2 * values[at] > typical
-            and not any(word.endswith(":") for word in row)
-        ),
-        0,
-    )
-    top = max(first - 1, 0)
-    while top and filled[top - 1] == filled[top] - 1 and any(map(cells.is_unit, sample[top])):
-        units = sum(cells.is_unit(word) or cells.is_gap(word) for word in sample[top])
-        if units < len(sample[top]) - 1 and len(sample[top - 1]) != usual:
-            break
-        top -= 1
-    return filled[top:]
+def _aligned_part(lines: list[str], filled: list[int]) -> tuple[list[int], Cut | None]:
+    """The lines from the first heading below which all line up, and how to cut them."""
+    last_gap = next((n for n in range(1, min(len(filled) // 2, 6)) if not lines[filled[-n] - 1]), 0)
+    if last_gap and not any("  " in lines[at].strip() for at in filled[-last_gap:]):
+        filled = filled[:-last_gap]  # footnotes
+    values = [sum(map(cells.is_value, _words(lines[at])[:20])) for at in filled[:200]]
+    typical = np.median(values[len(values) // 2 :] or 0)
+    for start, count in enumerate(values[:-1]):
+        if count and (2 * count > typical or not values[start + 1]):  # a row, or a dated title
+            continue
+        sample = filled[start : start + 30] + filled[start + 30 :: len(filled) // 30 + 1]
+        if _aligned_cut([lines[at] for at in sample]):
+            return filled[start:], _aligned_cut([lines[at] for at in filled[start:]])
+    return [], None
 
 
-def _regular(rows: list[str], cut: Callable[[str], list[str]]) -> bool:
+def _aligned_cut(rows: list[str]) -> Cut | None:
+    """How to cut these rows, of which the first is the header, if they line up."""
+    if not any("  " in row.strip() for row in rows[:30]):
+        return None
+    if _width(rows, _PHRASE.findall) > 1 and not _hides_numbers(rows, _PHRASE.findall):
+        return _PHRASE.findall
+    cut, words = _by_position(rows), _width(rows, _words)
+    return cut if cut and words in (0, len(cut(rows[0]))) else None
+
+
+def _width(rows: list[str], cut: Cut) -> int:
+    """The count of fields, or 0 if the rows differ in it."""
     width = len(cut(rows[0]))
-    return width > 1 and all(len(cut(row)) == width for row in rows)
+    return width if all(len(cut(row)) == width for row in rows) else 0
 
 
-def _hides_numbers(rows: list[str], cut: Callable[[str], list[str]]) -> bool:
-    """Whether some field looks like two: "1.5 2.5" or "M 0.45", but not "Plot 7" under "site"."""
-    names = cut(rows[0])
-    for row in rows[1 :: len(rows) // 200 + 1]:
-        for name, field in zip(names, cut(row), strict=True):
-            words = _words(field)
-            numbers = sum(map(cells.is_quantity, words))
-            two = numbers > 1 or (numbers and len(_words(name)) >= len(words) > 1)
-            if two and not cells.looks_like_date(field):
+def _hides_numbers(rows: list[str], cut: Cut) -> bool:
+    """Whether some column looks like two: "1.5 2.5", or "M 0.45" all the way under "sex mass"."""
+    sample = [cut(row) for row in rows[1 :: len(rows) // 200 + 1] if row != rows[0]]
+    for name, *column in zip(cut(rows[0]), *sample, strict=True):
+        split = [_words(field) for field in column if field and not cells.looks_like_date(field)]
+        if any(len(words) > 1 for words in split):
+            numbers = [sum(map(cells.is_quantity, words)) for words in split]
+            paired = all(len(words) == len(_words(name)) for words in split)
+            if max(numbers) > 1 or (paired and 4 * sum(numbers) > 3 * len(numbers)):
                 return True
     return False
 
 
-def _by_position(rows: list[str]) -> Callable[[str], list[str]] | None:
+def _by_position(rows: list[str]) -> Cut | None:
     """Cut at the positions that are blank in every row, if that leaves a sound table."""
-    header = rows[0]
-    shapes = {re.sub(r"\S", "x", row) for row in rows[1:]}
-    used = np.zeros(max(map(len, rows)) + 2, dtype=bool)
-    for shape in shapes | {re.sub(r"\S", "x", header)}:
-        used[1 : len(shape) + 1] |= np.frombuffer(shape.encode("ascii", "replace"), "S1") == b"x"
-    spans = np.flatnonzero(np.diff(used)).reshape(-1, 2).tolist()
+    length = max(map(len, rows)) + 1
+    named, valued = _inked(rows[:1], length), _inked([r for r in rows if r != rows[0]], length)
+    spans = np.flatnonzero(np.diff(named | valued, prepend=False)).reshape(-1, 2).tolist()
     edges = [0]
-    for (start, end), (following, stop) in pairwise(spans):
-        # One space parts two columns only if each side has both a name and values.
-        sides = [slice(edges[-1], end), slice(following, stop)]
-        whole = [header[s].strip() and any("x" in shape[s] for shape in shapes) for s in sides]
-        if (
-            following - end > 1
-            or all(whole)
-            or (start == spans[0][0] and whole[1] and not header[sides[0]].strip())
-        ):
-            edges.append(following)
-    parts = [slice(start, stop) for start, stop in pairwise([*edges, len(used)])]
+    for (_, end), (start, stop) in pairwise(spans):
+        # One space parts two columns only if each has a name and values. Row labels need no name.
+        left, right = slice(edges[-1], end), slice(start, stop)
+        whole_left = valued[left].any() and (named[left].any() or len(edges) == 1)
+        if start - end > 1 or (whole_left and valued[right].any() and named[right].any()):
+            edges.append(start)
+    parts = [slice(start, stop) for start, stop in pairwise([*edges, length])]
 
     def cut(line: str) -> list[str]:
         return [line[part].strip() for part in parts]
 
-    sound = len(parts) > 1 and all(cut(header)[1:]) and not _hides_numbers(rows, cut)
+    sound = len(parts) > 1 and all(cut(rows[0])[1:]) and not _hides_numbers(rows, cut)
     return cut if sound and not any("  " in field for row in rows for field in cut(row)) else None
+
+
+def _inked(rows: list[str], length: int) -> np.ndarray:
+    """Whether any of the rows has a character at each position."""
+    inked = np.zeros(length, dtype=bool)
+    for shape in {row.encode("ascii", "replace").translate(_INK) for row in rows}:
+        inked[: len(shape)] |= np.frombuffer(shape, dtype=bool)
+    return inked

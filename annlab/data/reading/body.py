@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import compress
 
 import numpy as np
 
@@ -173,13 +174,10 @@ def _of_equal_width(
             if options.ragged != "pad" or any(row[width:]):
                 raise ValueError(_uneven(records, header, at, width, len(odd), len(places)))
             texts[at] = join((row + [""] * width)[:width], records.separator)
-    kept = places.tolist()
-    return Records(
-        [texts[at] for at in kept],
-        [records.lines[at] for at in kept],
-        [width] * len(kept),
-        records.separator,
-    )
+    kept = np.zeros(len(texts), dtype=bool)
+    kept[places] = True
+    texts, numbers = list(compress(texts, kept)), list(compress(records.lines, kept))
+    return Records(texts, numbers, [width] * len(texts), records.separator)
 
 
 def _uneven(records: Records, header: Header, at: int, width: int, odd: int, rows: int) -> str:

@@ -31,6 +31,7 @@ NUMBER = {
 }
 EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # about one, or about a thousand
 CODE = re.compile(r"0\d+|[+-]?\d{16,}")  # as a number it would lose its zeros, or its last digits
+WELL = re.compile(r"\d+E\d+")  # plate, row and column; programs write exponents with a sign
 
 _QUALIFIERS = "<>≤≥=~% "
 _DIGIT = re.compile(r"\d")

@@ -62,10 +62,15 @@ class Column:
 
     def _numbers(self, table_marks: set[str], separator: str) -> np.ndarray | pd.Series:
         filled = self.filled.values()
-        if not self.marks and any(map(cells.CODE.fullmatch, filled)):
+        padded = not self.marks and any(map(cells.CODE.fullmatch, filled))
+        if padded or all(map(cells.WELL.fullmatch, filled)):
             self.unit = ""
             return self._labels()
         usual = self._decimal_mark(table_marks, separator)
+        if "," in self.marks and len(table_marks) > 1:
+            self.options.notes.append(
+                f"Column {self.name!r} has decimal commas, but the table has points too."
+            )
         spelled = {at: _with_point(text, usual) for at, text in self.filled.items()}
         if None in spelled.values():
             # Entries such as "<0.05" are left for cleaning, which needs one spelling of numbers.

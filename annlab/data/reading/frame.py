@@ -15,6 +15,12 @@ from annlab.data.reading.options import Options
 from annlab.data.reading.records import Records
 
 _PLAIN = re.compile(r"[+-]?\d*([.,]?)\d*(?:[eE][+-]?\d+)?")
+_ISO_FORMS = {
+    "0000-00-00": "%Y-%m-%d",
+    "0000-00-00 00:00": "%Y-%m-%d %H:%M",
+    "0000-00-00 00:00:00": "%Y-%m-%d %H:%M:%S",
+    "0000-00-00T00:00:00": "%Y-%m-%dT%H:%M:%S",
+}
 
 
 def build_frame(rows: Records, header: Header, options: Options) -> pd.DataFrame:
@@ -36,10 +42,14 @@ def build_frame(rows: Records, header: Header, options: Options) -> pd.DataFrame
         values |= {at: column.to_numpy() for at, column in again.items()}
     del content, parsed
 
+    for at in set(values) - plain:
+        if options.missing is None and names[at] not in options.text_columns:
+            moments = _iso_moments(values[at])
+            values[at] = values[at] if moments is None else moments
     others = {
         at: Column(name, values[at], rows.lines, options)
         for at, name in enumerate(names)
-        if at not in plain
+        if values[at].dtype == object
     }
     marks = {mark for column in others.values() for mark in column.marks}
     marks |= decimal_marks(row[at] for row in sample for at in sorted(plain)[:50])
@@ -56,8 +66,8 @@ def build_frame(rows: Records, header: Header, options: Options) -> pd.DataFrame
         )
     table = pd.DataFrame({names[at]: values[at] for at in values})
     units = dict(enumerate(header.units)) | {at: c.unit for at, c in others.items() if c.unit}
-    if units := {names[at]: unit for at, unit in units.items() if unit and at in values}:
-        table.attrs["units"] = units
+    if named := {names[at]: unit for at, unit in units.items() if unit and at in values}:
+        table.attrs["units"] = named
     return table
 
 
@@ -89,7 +99,7 @@ def _plain_columns(
     if mark == separator or options.missing is not None:
         return ".", set()
     plain = {at for at, marks in proven.items() if marks == {mark}}
-    whole = {at for at, column in numeric.items() if not re.search("[.,]", "".join(column))}
+    whole = {at for at, column in numeric.items() if not re.search("[.,E]", "".join(column))}
     # Whole numbers may turn out to be codes such as 007, unless no field at all starts so.
     padded = rb'0(?<![^%s\n" ]0)\d' % re.escape(separator.encode())
     if whole and not re.search(padded, content):
@@ -103,6 +113,17 @@ def _first_proof(column: set[str]) -> set[str]:
 
 def _holds_plain_numbers(values: np.ndarray) -> bool:
     return values.dtype.kind in "if" and not (np.abs(values) >= 1e15).any()
+
+
+def _iso_moments(raw: np.ndarray) -> pd.DatetimeIndex | None:
+    """The dates, if a column is all in one ISO form: a logger's has no two cells alike."""
+    form = _ISO_FORMS.get(re.sub(r"\d", "0", raw[0][:21]))
+    if (
+        form is None or pd.Series(raw, dtype=object).isin(["now", "today"]).any()
+    ):  # pandas reads these
+        return None
+    moments = pd.to_datetime(raw, format=form, errors="coerce")
+    return moments.as_unit("us") if cells.MISSING.issuperset(raw[moments.isna()]) else None
 
 
 def _parse(

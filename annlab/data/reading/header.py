@@ -1,7 +1,7 @@
 """Finding the column names among titles, comments and units."""
 
+import re
 from bisect import bisect_left
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,8 @@ from annlab.data.reading.options import Options
 from annlab.data.reading.records import Records, usual_width
 
 _LOOK_AT = 1000  # records, other than comments, among which the header must lie
+_DIGITS = re.compile(r"\d+")
+_NO_RESULT = re.compile(r"n[./]?d\.?|bdl|bql|<.*|lo[dq]|trace", re.I)
 
 
 @dataclass
@@ -104,7 +106,9 @@ class _Top:
         ):
             return at
         if above is not None and self.is_commented_header(above):
-            return above
+            words = [cell.lstrip("# ") for cell in self.records.fields(above)]
+            units = 2 * sum(map(cells.is_unit, words)) > self.width
+            return above - 1 if units and above and self.is_commented_header(above - 1) else above
         names = self.records.fields(at - 1) if narrow else []
         if is_heading(names, self.value_columns) and not names[0].endswith(":"):
             return at - 1  # the count of fields is checked with the rows
@@ -125,16 +129,20 @@ class _Top:
         following = [at for at in self.places if at > header]
         for at in following[: min(3, len(following) - 1)]:
             row = self.records.fields(at)
-            if not "".join(row).strip("-–=:"):  # no units at all, or a rule under the names
+            # Dashes alone say that nothing has a unit, or underline the names.
+            if self.value_columns and not "".join(row).strip("-–=:"):
                 after = at + 1
                 continue
             if row == names or not is_heading(row, self.value_columns):
                 break
             words = [row[c] for c in self.value_columns if c < len(row) and cells.is_word(row[c])]
-            labelled = any(self._is_label(column, cell) for column, cell in enumerate(row))
-            if 2 * sum(map(cells.is_unit, words)) >= len(words) and not labelled:
+            if any(map(self._is_label, range(len(row)), row)) or any(
+                map(_NO_RESULT.fullmatch, words)
+            ):
+                break
+            if 2 * sum(map(cells.is_unit, words)) >= len(words):
                 units, after = units or row, at + 1
-            elif strict and not labelled and len(set(words)) > 1:
+            elif strict and len(set(words)) > 1:
                 line = self.records.lines[at]
                 raise ValueError(
                     f"Line {line} has words where the rows below have numbers: {_quote(row)}. "
@@ -149,9 +157,11 @@ class _Top:
         return sum(map(bool, self.records.fields(at)))
 
     def _is_label(self, column: int, cell: str) -> bool:
-        """Whether rows of data have this word in this column too."""
-        count = Counter(row[column] for row in self.sample if column < len(row))[cell]
-        return count > 0 and column not in self.value_columns and cells.is_word(cell)
+        """Whether rows of data have this word in this column too, or one like it: S1 and S27."""
+        if column in self.value_columns or not cells.is_word(cell):
+            return False
+        labels = {_DIGITS.sub("0", row[column]) for row in self.sample if column < len(row)}
+        return _DIGITS.sub("0", cell) in labels
 
     def _is_preamble(self, at: int) -> bool:
         """Whether a record is too sparse for a header: a title, a remark, or groups of columns."""
@@ -190,16 +200,23 @@ class _Top:
             return False
         if 2 * len(words) >= len(found):
             return True
-        quantities = [cell for cell in row if cells.is_quantity(cell)]
-        try:
-            steps = np.diff([float(cell.replace(",", ".")) for cell in quantities])
-        except ValueError:
-            return False
+        steps = _steps(row)
         if len(steps) < (2 if any(map(cells.is_word, row)) else 4):
             return False
-        # Measured spectra rise and fall smoothly too, but never in even steps.
+        # Measured spectra can rise all the way too, but never in even steps.
         typical = np.median(steps)
-        return bool(typical and np.mean(np.abs(steps / typical - 1) < 0.1) > 0.9)
+        if typical and np.mean(np.abs(steps / typical - 1) < 0.1) > 0.9:
+            return True
+        rising = [
+            len(each) >= 5 and bool((each > 0).all()) for each in map(_steps, [row, *self.sample])
+        ]
+        return rising[0] and not any(rising[1:])
+
+
+def _steps(row: list[str]) -> np.ndarray:
+    """The differences between a row's successive plain numbers."""
+    texts = (cell.replace(",", ".") for cell in row)
+    return np.diff([float(text) for text in texts if re.fullmatch(r"\d+\.?\d*", text)])
 
 
 def _quote(row: list[str]) -> str:

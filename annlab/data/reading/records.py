@@ -57,12 +57,14 @@ def _fit(sample: list[str], separator: str) -> float:
     width = usual_width([len(row) for row in rows])
     if width < 2 and separator != NO_SEPARATOR:
         return -1
+    if separator == NO_SEPARATOR and 2 * sum("  " in line.strip() for line in sample) > len(sample):
+        return 0
     regular = [row for row in rows if len(row) == width]
     found = [cell.strip() for row in regular[:2] + regular[2:][-4:] for cell in row[:12]]
     found = [cell for cell in found if cell] or [""]
     merit = sum(1 if cells.is_value(cell) else -3 * bool(_FOREIGN.search(cell)) for cell in found)
     # Spaces occur inside labels, so they must fit clearly better than a real separator does.
-    doubt = 0.9 if separator == " " else 0.95 if separator == NO_SEPARATOR else 1
+    doubt = {" ": 0.7 if "\t" in sample[-1] else 0.9, NO_SEPARATOR: 0.95}.get(separator, 1)
     return doubt * len(regular) / len(rows) * 2 ** (merit / len(found))
 
 

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from itertools import islice
 from typing import Any
 
@@ -36,14 +37,7 @@ def sheet_records(content: bytes, sheet: str | None, limit: int, notes: list[str
             rows = [[_text(cell) for cell in row] for row in _rows(chosen)]
         # openpyxl's fast reader shows neither merged ranges nor formulas beside their results.
         markup = archive.read(chosen._worksheet_path)
-    except (
-        zipfile.BadZipFile,
-        KeyError,
-        OSError,
-        SyntaxError,
-        EOFError,
-        zipfile.zlib.error,
-    ) as error:  # type: ignore[attr-defined]
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, SyntaxError) as error:
         raise ValueError(
             "This is a damaged workbook, or an archive of another kind. "
             "Unpack it, or save the table as .xlsx or .csv."

@@ -12,7 +12,7 @@ _CAUGHT, _FALSE = "Alarms when a sensor has slipped (%)", "False alarms (%)"
 def _two_layers(rng: np.random.Generator, size: int) -> tuple:
     """Weights of both signs in each layer, so that absolute values give another answer."""
     first = rng.uniform(0.2, 2, (2 + size // 8, min(size, 9))).round(1)
-    second = rng.uniform(1.1, 2, first.shape[1]).round(1)
+    second = rng.uniform(1.1, 2, min(size, 9)).round(1)
     first[0, 0], second[1] = -first[0, 0], -second[1]
     return first, second
 
