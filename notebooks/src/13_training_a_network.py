@@ -182,7 +182,7 @@ def choosing_a_loss(left, right, loss, slips):
 # Every gradient is *the delta of the unit that the weight enters, times the signal that it carries*. A bias carries the
 # signal 1. For several rows, take the mean. In a deeper network a unit sums the weighted deltas of all the units that it
 # feeds, and the same step is repeated layer by layer. Here is the very code that trains every network in this course.
-# `multiply(A, B, C)` puts the matrix product of `A` and `B` into `C`, and dropout is for chapter 14.
+# `np.dot(A, B, C)` puts the matrix product of `A` and `B` into `C`, and dropout is for chapter 14.
 
 # %% tags=["nbval-ignore-output"]
 print(inspect.getsource(backprop.forward), inspect.getsource(backprop.backward), sep="\n")

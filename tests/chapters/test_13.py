@@ -55,7 +55,7 @@ def test_slips_mislead_the_squared_loss_most(chapter):
 
 def test_the_printed_source_has_the_names_that_the_prose_explains():
     source = inspect.getsource(backprop.backward)
-    assert all(name in source for name in ("multiply(", "dropout"))
+    assert all(name in source for name in ("np.dot(", "dropout"))
 
 
 def test_back_propagation_agrees_with_nudging_and_with_the_exercise(chapter):
