@@ -41,7 +41,7 @@ def cloud(ax: Axes, points: ArrayLike, groups: ArrayLike, labels: tuple[str, str
     style.legend(ax)
 
 
-def descent(ax: Axes, covariance: ArrayLike, path: ArrayLike, best: ArrayLike) -> None:
+def descent(ax: Axes, covariance: np.ndarray, path: ArrayLike, best: ArrayLike) -> None:
     """Contours of a two-weight least-squares loss around its minimum `best`, and a path down it.
 
     The axes are equal, and measured in units of the distance from the start to the minimum.

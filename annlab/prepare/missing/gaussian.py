@@ -114,6 +114,6 @@ def _condensed(values: np.ndarray) -> Iterator[np.ndarray]:
     ):
         if common[which[rows[0]]]:
             block = np.column_stack([np.ones(len(rows)), np.where(pattern, 0, values[rows])])
-            triangle = np.linalg.qr(block, mode="r")
+            triangle = np.asarray(np.linalg.qr(block, mode="r"))
             triangle[:, 1:][:, pattern] = np.nan
             yield np.column_stack([np.full(len(triangle), len(rows) / len(triangle)), triangle])

@@ -1,12 +1,12 @@
 """Imputers that predict a gap from the rest of its row: regression, neighbours and forest."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from annlab.data.extractor import whole_number
 from annlab.prepare import encoding
 from annlab.prepare.columns import UNSEEN, fitted_names
 from annlab.prepare.missing.forests import ForestChain
@@ -32,8 +32,7 @@ class ModelImputer(Mean):
 
     def _learn(self, codes: np.ndarray, names: list) -> None:
         for name in self._counts:
-            if not (isinstance(value := getattr(self, name), Integral) and int(value) >= 1):
-                raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+            whole_number(name, getattr(self, name))
         super()._learn(codes, names)
         self.unusable_ = np.array([len(x or ()) > MAX_CATEGORIES for x in self.categories_])
         self._refuse_unusable(codes, names)

@@ -1,0 +1,134 @@
+"""Linear scalers, which shift, stretch and turn a table but never bend it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annlab.prepare.scaling.scaler import EPSILON, Scaler, mean_and_deviation, unless_constant
+
+MAX_WHITENED_COLUMNS = 5000
+
+
+class Autoscaler(Scaler):
+    """The z-score: (x - mean) / standard deviation. A constant column becomes 0.
+
+    Parameters
+    ----------
+    ddof : 1 or 0
+        The variance divides by n - ddof: by n - 1 as in pandas and R, or by n as in scikit-learn.
+
+    Examples
+    --------
+    >>> Autoscaler().fit_transform([[1.0], [2.0], [3.0]]).ravel().tolist()
+    [-1.0, 0.0, 1.0]
+    """
+
+    def __init__(self, ddof: int = 1) -> None:
+        self.ddof = ddof
+
+    def _learn(self, values: np.ndarray, names: list) -> None:
+        if self.ddof not in (0, 1):
+            raise ValueError(f"ddof must be 0 or 1, not {self.ddof!r}.")
+        self.mean_, self.scale_ = mean_and_deviation(values, self.ddof)
+
+    def _forward(self, values: np.ndarray) -> np.ndarray:
+        result = values - self.mean_
+        result /= self.scale_
+        return result
+
+    def _backward(self, values: np.ndarray) -> np.ndarray:
+        return values * self.scale_ + self.mean_
+
+
+class RangeScaler(Scaler):
+    """Linear scaling that sends each column's training minimum to `low` and maximum to `high`.
+
+    New values beyond the training range land beyond [low, high]: they are not clipped.
+    A constant column becomes `low`.
+    """
+
+    def __init__(self, low: float = 0.0, high: float = 1.0) -> None:
+        self.low = low
+        self.high = high
+
+    def _learn(self, values: np.ndarray, names: list) -> None:
+        if not self.low < self.high:
+            raise ValueError(f"low ({self.low}) must be less than high ({self.high}).")
+        self.minimum_ = np.nanmin(values, axis=0)
+        self.range_ = unless_constant(np.nanmax(values, axis=0) - self.minimum_, self.minimum_)
+
+    def _forward(self, values: np.ndarray) -> np.ndarray:
+        result = values - self.minimum_
+        result /= self.range_ / (self.high - self.low)
+        if self.low:
+            result += self.low
+        return result
+
+    def _backward(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.low) * (self.range_ / (self.high - self.low)) + self.minimum_
+
+
+class Whitener(Scaler):
+    """Make the columns uncorrelated, each with variance 1 (dividing by n - 1).
+
+    Parameters
+    ----------
+    method : "zca" or "pca"
+        "pca" returns the scaled principal components, named PC1, PC2, ... "zca" turns them back
+        to the original axes, so that each column stays as close as it can to the one it came from.
+
+    Attributes
+    ----------
+    rank_ : int
+        The number of directions in which the training rows vary. If the covariance is singular
+        this is below the number of columns; the other directions are kept, but not stretched.
+    """
+
+    _keeps_gaps = False
+
+    def __init__(self, method: str = "zca") -> None:
+        self.method = method
+
+    def _learn(self, values: np.ndarray, names: list) -> None:
+        if self.method not in ("zca", "pca"):
+            raise ValueError(f"method must be 'zca' or 'pca', not {self.method!r}.")
+        rows, columns = values.shape
+        if columns > MAX_WHITENED_COLUMNS:
+            raise ValueError(
+                f"Whitening takes up to {MAX_WHITENED_COLUMNS} columns, not {columns}. "
+                "Reduce them first (chapter 07), or use Autoscaler."
+            )
+        self.mean_ = values.mean(axis=0)
+        centred = values - self.mean_
+        squares, axes = np.linalg.eigh(centred.T @ centred)
+        if squares[0] > 1e-8 * squares[-1]:
+            lengths, axes = np.sqrt(squares[::-1]), axes[:, ::-1]
+        else:  # Squaring has cost the short axes their digits, so go back to the data.
+            _, lengths, turned = np.linalg.svd(np.linalg.qr(centred, mode="r"))
+            lengths, axes = np.pad(lengths, (0, columns - len(lengths))), turned.T
+        size = lengths[0] + np.sqrt(rows) * (np.abs(self.mean_) @ np.abs(axes))
+        varies = lengths > size * EPSILON * max(rows, columns)
+        self.rank_ = int(varies.sum())
+        self.scale_ = np.where(varies, lengths / np.sqrt(max(rows - 1, 1)), 1.0)
+        # An axis has no sign of its own; fixing one makes results alike on every computer.
+        self.axes_ = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(columns)])
+        self.matrix_ = self.axes_ / self.scale_
+        if self.method == "zca":
+            self.matrix_ = self.matrix_ @ self.axes_.T
+
+    def _forward(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.mean_) @ self.matrix_
+
+    def _backward(self, values: np.ndarray) -> np.ndarray:
+        components = values @ self.axes_ if self.method == "zca" else values
+        return (components * self.scale_) @ self.axes_.T + self.mean_
+
+    def _renamed(self, inverse: bool) -> Sequence | None:
+        if self.method == "pca" and not inverse:
+            return [f"PC{number + 1}" for number in range(self.n_features_in_)]
+        return super()._renamed(inverse)
+
+    def get_feature_names_out(self, input_features: Sequence | None = None) -> np.ndarray:
+        """The names of the columns that `transform` returns."""
+        names = super().get_feature_names_out(input_features)
+        return np.asarray(self._renamed(inverse=False) or names, dtype=object)

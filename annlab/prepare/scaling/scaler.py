@@ -1,0 +1,119 @@
+"""The interface that every scaler shares."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from annlab.data.tables import Table, labelled_like, numbers
+from annlab.prepare.columns import fitted_names, refuse_empty
+
+EPSILON = np.finfo(float).eps
+
+
+def mean_and_deviation(values: np.ndarray, ddof: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, skipping gaps. A constant column gets 1."""
+    count: Any = len(values)
+    mean = values.sum(axis=0) / count
+    if np.isnan(mean).any():
+        seen = ~np.isnan(values)
+        count = seen.sum(axis=0)
+        mean = np.where(seen, values, 0).sum(axis=0) / count
+        centred = np.where(seen, values - mean, 0)
+    else:
+        centred = values - mean
+    drift = centred.sum(axis=0) / count  # the rounding error of the first pass
+    squares = np.einsum("ij,ij->j", centred, centred) - count * drift**2
+    deviation = np.sqrt(np.maximum(squares, 0) / np.maximum(count - ddof, 1))
+    return mean + drift, unless_constant(deviation, mean)
+
+
+def unless_constant(spread: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """The spread, or 1 if it is only rounding error, such as that between 0.1 + 0.2 and 0.3."""
+    return np.where(spread > 16 * EPSILON * np.abs(level), spread, 1.0)
+
+
+class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """What all scalers share. Each supplies `_learn`, `_forward` and `_backward` on arrays."""
+
+    _keeps_gaps = True
+    _non_negative = False
+    _advice = "Check that value."
+
+    def fit(self, X: Table, y: object = None) -> Self:
+        """Learn the scaling from the training rows `X`."""
+        self._fit(X)
+        return self
+
+    def fit_transform(self, X: Table, y: object = None) -> Any:
+        """Learn the scaling from `X`, and apply it to `X`."""
+        return self._result(X, self._fit(X), inverse=False)
+
+    def transform(self, X: Table) -> Any:
+        """Scale any rows in the way learned from the training rows."""
+        check_is_fitted(self, "n_features_in_")
+        return self._result(X, self._read(X, reset=False), inverse=False)
+
+    def inverse_transform(self, X: Table) -> Any:
+        """Return scaled rows to their original units."""
+        check_is_fitted(self, "n_features_in_")
+        values = numbers(X, allow_missing=self._keeps_gaps)
+        if values.shape[1] != self.n_features_in_:
+            raise ValueError(f"Expected {self.n_features_in_} columns, not {values.shape[1]}.")
+        if hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
+            given, expected = list(X.columns), list(self.get_feature_names_out())
+            if given != expected and any(isinstance(name, str) for name in given):
+                raise ValueError(f"Expected the columns {expected}, not {given}.")
+        return self._result(X, values, inverse=True)
+
+    def _fit(self, X: Table) -> np.ndarray:
+        values = self._read(X, reset=True)
+        if np.isnan(values[0]).any():
+            refuse_empty(values, fitted_names(self, X))
+        self._learn(values, fitted_names(self, X))
+        return values
+
+    def _read(self, X: Table, reset: bool) -> np.ndarray:
+        values = numbers(X, self, reset=reset, allow_missing=self._keeps_gaps)
+        if self._non_negative and np.fmin.reduce(values, axis=None) < 0:
+            row, column = np.argwhere(values < 0)[0]
+            raise ValueError(
+                f"Negative values in data: column {fitted_names(self, X)[column]!r} holds "
+                f"{values[row, column]:g}, which {type(self).__name__} cannot take. "
+                "YeoJohnson takes values of either sign."
+            )
+        return values
+
+    def _result(self, X: Table, values: np.ndarray, inverse: bool) -> Any:
+        with np.errstate(all="ignore"):
+            result = self._backward(values) if inverse else self._forward(values)
+            suspect = not np.isfinite(result.sum())
+        if suspect and (lost := np.isfinite(values) & ~np.isfinite(result)).any():
+            row, column = np.argwhere(lost)[0]
+            advice = "It lies outside what the transform can produce." if inverse else self._advice
+            raise ValueError(
+                f"Column {fitted_names(self, X)[column]!r} holds {values[row, column]:g}, for "
+                f"which {'the inverse of ' * inverse}{type(self).__name__} has no result. {advice}"
+            )
+        return labelled_like(X, result, self._renamed(inverse))
+
+    def _renamed(self, inverse: bool) -> Sequence | None:
+        return getattr(self, "feature_names_in_", None) if inverse else None
+
+    def _learn(self, values: np.ndarray, names: list) -> None:
+        raise NotImplementedError
+
+    def _forward(self, values: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _backward(self, values: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._keeps_gaps
+        tags.input_tags.positive_only = self._non_negative
+        return tags
