@@ -45,6 +45,7 @@ _READING: dict[str, dict[str, Any]] = {
     "missing": {"nargs": "*", "metavar": "TEXT", "help": "the spellings of a missing value"},
 }
 _OUTPUTS = ("report.html", "metrics.json", "model.annlab")
+SECONDS_TO_CONNECT = 10
 
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
@@ -156,12 +157,15 @@ def _cluster(address: str | None) -> Iterator[None]:
     except ImportError:
         raise ValueError('--scheduler needs Dask: pip install "dask[distributed]"') from None
     try:
-        client = Client(address, timeout=10)
+        client = Client(address, timeout=SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
         raise ValueError(f"No Dask scheduler answers at {address}. {error}") from None
     with client:
-        if not client.nthreads():
+        threads = sum(client.nthreads().values())
+        if not threads:
             raise ValueError(f"The Dask scheduler at {address} has no workers. Start one first.")
+        if threads == 1:  # joblib does not hand work to a single thread
+            print("annlab: the cluster has only one thread, so the fits run here.", file=sys.stderr)
         with parallel_config(backend="dask"):
             yield
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annlab.data.dates import parse_dates
+from annlab.data.dates import DateError, parse_dates
 from annlab.data.tables import numbers
 from annlab.prepare.cleaning import Cleaner
 from annlab.prepare.cleaning.cells import label_key
@@ -53,6 +53,9 @@ class Columns:
 def days_since_1970(column: pd.Series) -> np.ndarray:
     if column.isna().all():
         return np.full(len(column), np.nan)
-    moments = column if column.dtype.kind == "M" else parse_dates(column)
+    try:
+        moments = parse_dates(column)
+    except DateError as error:
+        raise ValueError(f"Column {column.name!r} should hold dates. {error}") from None
     elapsed = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC")
     return np.asarray(elapsed / pd.Timedelta(days=1), dtype=float)

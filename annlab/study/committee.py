@@ -88,6 +88,15 @@ def train(recipes: Sequence[Recipe], rows: Rows, seed: int, label: str) -> Commi
     return Committee(branches, rows.n_classes)
 
 
+def held_out(recipes: Sequence[Recipe], rows: Rows, folds: list, seed: int) -> list[np.ndarray]:
+    """For each fold, the outputs for its held-out rows of a committee trained on its others."""
+    return run(partial(_fold_outputs, recipes, rows, seed), folds, "Calibrating")
+
+
+def _fold_outputs(recipes: Sequence[Recipe], rows: Rows, seed: int, fold: tuple) -> np.ndarray:
+    return train(recipes, rows.take(fold[0]), seed, "").outputs(rows.inputs.take(fold[1]))
+
+
 def _fit(job: tuple) -> Any:
     network, values, y = job
     return network.fit(values, y)

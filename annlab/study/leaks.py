@@ -1,6 +1,7 @@
 """Columns that give the answer away: the target in disguise, and train/test markers."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -71,7 +72,7 @@ def _disguise(x: np.ndarray, y: np.ndarray, numeric: bool, classify: bool) -> st
     gaps = np.diff(y)
     if levels <= len(x) / 5:
         # Natural groups overlap or stand apart. Only a cut leaves them touching.
-        touching = gaps[changes].max() <= gaps[~changes].max() * (1 + 1e-9)
+        touching = np.median(gaps[changes]) <= gaps[~changes].max() * (1 + 1e-9)
         return "the target cut into bands" if touching and len(x) >= 3 * EVIDENCE else None
     # A measurement, however good, gets the order of nearly equal targets wrong now and then.
     monotone = numeric and len(np.unique(np.sign(np.diff(x)[changes]))) == 1
@@ -83,32 +84,33 @@ def _follows_formula(x: np.ndarray, y: np.ndarray) -> bool:
     """Whether x is a straight line, a power, a logarithm or an exponential of y, up to rounding."""
     if len(np.unique(y)) < 5:
         return False
-    for u, u_rounding in _scales(x):
-        for v, v_rounding in _scales(y):
-            slope = (u - u.mean()) @ (v - v.mean()) / (v.var() * len(v))
-            misfit = np.abs(u - u.mean() - slope * (v - v.mean()))
-            if misfit.std() > 0.05 * u.std():
-                continue
-            allowed = u_rounding() + abs(slope) * v_rounding()
-            if (misfit <= 1.1 * allowed + 0.2 * allowed.mean() + 1e-6 * u.std()).all():
-                return True
+    for (u, du), (v, dv) in product(_scales(x), _scales(y)):
+        slope = (u - u.mean()) @ (v - v.mean()) / (v.var() * len(v))
+        misfit = u - u.mean() - slope * (v - v.mean())
+        if misfit.std() > 0.05 * u.std():
+            continue
+        allowed, from_y = _rounding(x) * du, _rounding(y) * abs(slope) * dv
+        # Rounding errors fill their range evenly. The small noise of a good instrument does not,
+        # and then the target's round values were set by design.
+        if from_y.all() and np.std(misfit / from_y) > 0.5:
+            allowed = allowed + from_y
+        if (np.abs(misfit) <= 1.1 * allowed + 0.2 * allowed.mean() + 1e-6 * u.std()).all():
+            return True
     return False
 
 
-def _scales(values: np.ndarray) -> list:
-    """The values and their logarithms, each with a function giving its error from rounding."""
-    scales = [(values, lambda: np.full(len(values), _rounding(values)))]
-    if values.min() > 0:
-        scales.append((np.log(values), lambda: _rounding(values) / values))
-    return scales
+def _scales(values: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The values and their logarithms, each with its derivative."""
+    scales = [(values, np.ones(len(values)))]
+    return [*scales, (np.log(values), 1 / values)] if values.min() > 0 else scales
 
 
 def _rounding(values: np.ndarray) -> float:
-    """Half the last decimal place used; 0 if so coarse that the values are levels set by design."""
+    """Half the last decimal place used; 0 if that is so coarse as to excuse any misfit."""
     for decimals in range(9):
         if np.allclose(values, values.round(decimals), rtol=1e-12, atol=0):
             step = 10.0**-decimals
-            return step / 2 if step <= 0.02 * values.std() else 0.0
+            return step / 2 if step <= 0.1 * values.std() else 0.0
     return 0.0
 
 

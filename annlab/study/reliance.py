@@ -56,20 +56,24 @@ def reliance(committee: Committee, train: Rows, test: Rows, seed: int) -> Relian
 def _groups(inputs: pd.DataFrame) -> tuple[dict[str, list[str]], bool]:
     """Sets of columns to shuffle together, and whether any two columns are much alike."""
     numeric = inputs.select_dtypes("number").dropna(axis=1, how="all")
-    count = numeric.shape[1]
-    if count < 2:
-        return {}, False
-    if count > MOST_CLUSTERED:  # neighbours in so wide a table are usually related
-        cluster, correlated = np.arange(count) * MOST_GROUPS // count, False
-    else:
+    others = inputs.columns.difference(numeric.columns, sort=False)
+    sets = _neighbours(others) if len(others) > 3 * MOST_GROUPS else []
+    correlated = False
+    if numeric.shape[1] > MOST_CLUSTERED:
+        sets += _neighbours(numeric.columns)
+    elif numeric.shape[1] > 1:
         z = np.nan_to_num(Autoscaler().fit_transform(numeric.to_numpy()))
         distance = squareform((1 - np.abs(z.T @ z) / (len(z) - 1)).clip(0), checks=False)
         correlated = bool(distance.min() < 1 - ALIKE)
-        if count <= MOST_ALONE:
-            return {}, correlated
-        tree = hierarchy.linkage(distance, "average")
-        cluster = hierarchy.fcluster(tree, 1 - ALIKE, "distance")
-        if cluster.max() > 3 * MOST_GROUPS:
-            cluster = hierarchy.fcluster(tree, 3 * MOST_GROUPS, "maxclust")
-    sets = (numeric.columns[cluster == number].tolist() for number in np.unique(cluster))
+        if numeric.shape[1] > MOST_ALONE:
+            tree = hierarchy.linkage(distance, "average")
+            cluster = hierarchy.fcluster(tree, 1 - ALIKE, "distance")
+            if cluster.max() > 3 * MOST_GROUPS:
+                cluster = hierarchy.fcluster(tree, 3 * MOST_GROUPS, "maxclust")
+            sets += [numeric.columns[cluster == number].tolist() for number in np.unique(cluster)]
     return {f"{names[0]} + {len(names) - 1}": names for names in sets if names[1:]}, correlated
+
+
+def _neighbours(names: pd.Index) -> list[list[str]]:
+    """Runs of columns. In a very wide table, those that lie together are usually related."""
+    return [run.tolist() for run in np.array_split(names.to_numpy(), MOST_GROUPS)]

@@ -14,6 +14,7 @@ from annlab.study.screening import Screened, row_keys
 from annlab.study.settings import Settings, listed
 
 FEWEST_TRAINING_ROWS = 15
+SMALL = 500  # up to here, leaving out a fifth of the rows makes a model noticeably worse
 FEWEST_BLOCKS = 5  # that a bootstrap can be drawn from
 
 
@@ -24,6 +25,7 @@ class Split:
     train: np.ndarray
     test: np.ndarray
     folds: list[partitions.Split]
+    calibration: list[partitions.Split]  # for a small regression, ten folds of all the rows
     blocks: np.ndarray  # for each test row: rows of one block are not independent
     how: str
     findings: list[Finding]
@@ -64,16 +66,27 @@ def split(table: pd.DataFrame, data: Screened, settings: Settings, given: int | 
             "much groups differ, and is too narrow for a new group."
         )
         findings.append(Finding("few_groups", by, message, "test_share"))
-    return Split(train, test, _folds(train, unit, data, settings), blocks, how, findings)
+    searching = _folds(train, unit, data, settings, 5 if len(train) <= 3000 else 3, settings.folds)
+    small = n <= SMALL and data.classes is None and not settings.time
+    calibration = _folds(np.arange(n), unit, data, settings, 10) if small else []
+    return Split(train, test, searching, calibration, blocks, how, findings)
 
 
-def _folds(train: np.ndarray, unit: np.ndarray, data: Screened, settings: Settings) -> list:
+def _folds(
+    train: np.ndarray,
+    unit: np.ndarray,
+    data: Screened,
+    settings: Settings,
+    usual: int,
+    asked: int | None = None,
+) -> list:
     first, unit = np.unique(unit[train], return_index=True, return_inverse=True)[1:]
     y, seed = data.y[train], settings.random_state
     if len(first) < 2 + bool(settings.time):
-        what = "times" if settings.time else "groups" if settings.group else "distinct rows"
-        raise ValueError(f"The training rows hold {len(first)} {what}: too few to validate on.")
-    k = settings.folds or min(5 if len(train) <= 3000 else 3, len(first) - bool(settings.time))
+        what = settings.time or settings.group
+        held = f"value(s) of {what!r}" if what else "distinct row(s)"
+        raise ValueError(f"The training rows hold {len(first)} {held}: too few to validate on.")
+    k = asked or min(usual, len(first) - bool(settings.time))
     if settings.time:
         pairs = list(folds.TimeFolds(k).split(unit, groups=unit))
     elif settings.group:
@@ -99,6 +112,8 @@ def _twins(data: Screened) -> np.ndarray:
         keys = row_keys(table)
         if keys.max() + 1 == len(keys):
             break
+        if table is not data.inputs and (data.y % 1).any():
+            return keys  # a measured target does not come out the same by chance
         chance_twins = float(len(table))
         for _, column in table.items():
             shares = column.value_counts(normalize=True, dropna=False).to_numpy()

@@ -39,7 +39,8 @@ def read(column: pd.Series, settings: Settings) -> Target:
         untreated=[name] * (name in settings.untreated),
         categories=[name] * (is_text and (declared or task == "classification")),
     )
-    values = cleaner.fit_transform((column.astype(float) if truth_values else column).to_frame())
+    column = column.astype("Float64") if truth_values else column
+    values = cleaner.fit_transform(column.to_frame())
     holds, known = cleaner.columns_[0]["holds"], values[name].notna().to_numpy()
     values = values.loc[known, name]
     if holds == "date":

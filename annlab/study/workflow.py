@@ -65,7 +65,7 @@ class Study(Settings):
         Settings of `NetworkRegressor` or `NetworkClassifier`, to try in place of the usual ones.
     candidates, folds, members : int
         The search makes at most `candidates` x `folds` fits: 5 folds by default, or 3 past 3000
-        training rows. The ensemble has `members` networks, trained for the test and again after.
+        training rows. The ensemble has `members` networks.
     random_state : int
 
     Attributes
@@ -143,11 +143,7 @@ class Study(Settings):
         """Train the ensemble again on all rows, and calibrate its intervals."""
         self._require("scores_")
         rows, data, found = self.rows_, self.data_, self.selection_
-        margin = None
-        if data.classes is None:
-            # Every one of these predictions came from networks that had not seen its row.
-            observed = rows.y[np.concatenate([self.trials_.held_out, self.split_.test])]
-            margin = conformal_margin(observed, np.append(found.outputs, self.scores_.outputs))
+        margin = self._margin() if data.classes is None else None
         members = committee.train(found.members, rows, self.random_state, "Refitting on all rows")
         usual = familiarity(rows, self.impute)
         self.model_ = Model(data.columns, members, usual, data.classes, margin)
@@ -206,12 +202,25 @@ class Study(Settings):
         found = self.metrics_["findings"] if hasattr(self, "model_") else self._findings()
         return pd.DataFrame(found)
 
+    def _margin(self) -> float:
+        """Half the width of a 90% interval, from predictions of rows that were not trained on."""
+        rows, split = self.rows_, self.split_
+        if split.calibration:
+            members = self.selection_.members
+            outputs = committee.held_out(members, rows, split.calibration, self.random_state)
+            positions = [held for _, held in split.calibration]
+        else:
+            outputs = [self.selection_.outputs, self.scores_.outputs]
+            positions = [self.trials_.held_out, split.test]
+        return conformal_margin(rows.y[np.concatenate(positions)], np.concatenate(outputs))
+
     def _findings(self) -> list[dict]:
         return list(map(asdict, [*self.notes_, *self.data_.findings, *self.split_.findings]))
 
     def _metrics(self) -> dict[str, Any]:
         scores, split = self.scores_, self.split_
         table = scores.table
+        trainings = 2 + len(split.calibration)
         return {
             "task": self.rows_.task,
             "target": self.target,
@@ -226,7 +235,8 @@ class Study(Settings):
             "classes": self.model_.classes,
             "inputs": self.model_.columns.names,
             "rows": {"train": len(split.train), "test": len(split.test)},
-            "fits": len(self.trials_.recipes) * len(split.folds) + 2 * len(self.selection_.members),
+            "fits": len(self.trials_.recipes) * len(split.folds)
+            + trainings * len(self.selection_.members),
             "findings": self._findings(),
             "settings": self.changed_settings(),
             "seed": self.random_state,

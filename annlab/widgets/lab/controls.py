@@ -71,7 +71,8 @@ def build() -> list[dict[str, Any]]:
 def offer_columns(widgets: dict[str, Any], names: list[str]) -> None:
     """List a new table's columns, with none of them chosen."""
     for name in COLUMN_CHOICES:
-        widgets[name].options = [(NONE, ""), *zip(names, names, strict=True)]
+        blank = "(automatic)" if name == "shown" else NONE
+        widgets[name].options = [(blank, ""), *zip(names, names, strict=True)]
         widgets[name].value = ""
     for name in COLUMN_LISTS:
         widgets[name].options, widgets[name].value = names, ()

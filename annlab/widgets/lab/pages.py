@@ -82,8 +82,8 @@ def train(left: Axes, right: Axes, session: Session, _: Any) -> str:
         f"{row.network} ({row.preparation})" for row in ranked.iloc[[0, -1]].itertuples()
     )
     return paragraph(
-        f"{len(trials.table)} candidate(s) were trained in each of {len(session.study.split_.folds)}"
-        f" folds. On the left is the best: {best}. On the right is the worst: {worst}."
+        f"{len(trials.table)} candidate(s) were trained in each fold, and these curves are from "
+        f"the last. On the left is the best: {best}. On the right is the worst: {worst}."
     )
 
 
@@ -119,7 +119,7 @@ def deploy(left: Axes, right: Axes, session: Session, _: Any) -> str:
         told = "".join(map(alert, predictions.attrs.get("notes", [])))
     values = predictions["prediction"]
     values = values if study.data_.classes is None else values.astype(str)
-    plots.study.distribution(left, values, f"predicted {study.target}", style.TEST)
+    plots.study.distribution(left, values, f"Predicted {study.target}", style.TEST)
     inside = predictions["in_domain"].map({True: "inside", False: "outside"})
     plots.study.distribution(right, inside, "domain of applicability", style.GREY)
     left.set_title(title)

@@ -110,8 +110,8 @@ class Lab:
 
     def _uploaded(self, name: str) -> io.BytesIO:
         (upload,) = self.widgets[name].value
-        file = io.BytesIO(upload.content)
-        file.name = upload.name
+        file = io.BytesIO(upload["content"])
+        file.name = upload["name"]
         return file
 
     def _take_upload(self) -> None:

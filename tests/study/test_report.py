@@ -1,0 +1,27 @@
+import base64
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+
+
+def test_the_page_is_whole_in_itself_and_in_order(fitted, tmp_path):
+    page = fitted.report(tmp_path / "report.html")
+    assert (tmp_path / "report.html").read_text(encoding="utf-8") == page
+    sections = ["verdict", "findings", "search", "curves", "performance", "sensitivity", "methods"]
+    assert re.findall(r' id="(\w+)"', page) == sections
+    assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"}
+    assert fitted.scores_.headline in page and "Breusch-Pagan" in page
+    assert "seed was 0" in page and f"numpy {np.__version__}" in page
+
+
+def test_users_text_stays_text_and_a_strong_predictor_is_named_on_top(quick, table):
+    name, target = "<script>x</script> $\\a$ 体重", "{{ 7*7 }} & <i>"
+    table[target] = np.where(table.pop("y") > 2, "<b>big</b>", "$\\small$")
+    table[name] = table["z"] / 9 + (table[target] == "<b>big</b>")
+    page = quick(target).fit(table).report()
+    assert not re.search("<(script|b|i)>", page) and "{{ 7*7 }} &amp; &lt;i&gt;" in page
+    assert "&lt;script&gt;" in page[: page.index("<figure>")]
+    drawings = [ElementTree.fromstring(base64.b64decode(x)) for x in re.findall('64,(.*?)"', page)]
+    texts = [text for svg in drawings for text in svg.itertext()]
+    assert any(text.startswith("<script>") and text.endswith("$\\a$ 体重") for text in texts)

@@ -1,0 +1,88 @@
+import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from annlab.widgets.lab import Lab, controls
+
+
+@pytest.fixture
+def lab():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"<i>x": rng.normal(size=80), "plot": rng.choice(list("abcdefgh"), 80)})
+    table["y"] = table["<i>x"] + rng.normal(size=80)
+    table["sign"] = np.where(table["<i>x"] + rng.normal(size=80) > 0, "up", "down")
+    lab = Lab(table, target="y")
+    lab.widgets["candidates"].value = lab.widgets["members"].value = 1
+    yield lab
+    lab.close()
+
+
+def upload(widget, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    widget.value = ({**file, "last_modified": datetime.datetime.now(datetime.UTC)},)
+
+
+def press(lab, *names):
+    for name in names:
+        assert not lab.widgets[name].disabled
+        lab.widgets[name].click()
+        assert lab.status.value == ""
+
+
+@pytest.mark.parametrize("target", ["y", "sign"])
+def test_every_stage_has_its_picture_and_the_code_repeats_the_run(
+    lab, target, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    lab.session.table.to_csv("my table.csv", index=False)
+    lab.widgets["source"].value = "my table.csv"
+    lab.widgets["target"].value, lab.widgets["group"].value = target, "plot"
+    press(lab, "train", "open_test", "deploy")
+    pictures = set()
+    for lab.stage.index in range(8):
+        assert lab.status.value == "" and "<i>" not in lab.words.value
+        pictures.add(bytes(lab.picture.value))
+    assert len(pictures) == 8
+    exec(lab.session.code().partition("study.report")[0], names := {})
+    assert names["study"].metrics_["test"] == lab.study.metrics_["test"]
+
+
+def test_every_choice_works(lab):
+    lab.stage.index = 5  # nothing is trained, so nothing is drawn
+    for name in set(controls.SETTINGS) & {
+        "impute",
+        "transform",
+        "reduce",
+        "networks",
+        "test_share",
+    }:
+        for lab.widgets[name].index in range(len(lab.widgets[name].options)):
+            assert lab.status.value == ""
+    press(lab, "train")
+    lab.widgets["members"].value = 30
+    assert len(lab.study.selection_.members) == 30
+
+
+def test_the_test_set_is_sealed_and_a_second_look_is_reported(lab):
+    assert lab.widgets["open_test"].disabled
+    press(lab, "train")
+    assert not hasattr(lab.study, "scores_")
+    press(lab, "open_test")
+    assert "test_reused" not in set(lab.study.findings_["kind"])
+    lab.widgets["random_state"].value = 1
+    assert not hasattr(lab.study, "scores_")
+    press(lab, "train", "open_test", "deploy")
+    assert b"opened 2 times" in lab.session.files["report.html"]
+
+
+def test_a_faulty_file_is_explained_and_an_option_mends_it(lab):
+    rows = "".join(f"{n % 7};{n * n % 11},5\n" for n in range(40))
+    upload(lab.widgets["upload"], "own.csv", f"a;b\n{rows}3\n{rows}".encode())
+    assert "ragged=" in lab.status.value and lab.study is None
+    lab.widgets["reading"].value = "print('run')"
+    assert "Write reading options as in" in lab.status.value
+    lab.widgets["reading"].value = "ragged='skip'"
+    lab.widgets["target"].value = "b"
+    assert lab.status.value == "" and "reading" in set(lab.study.findings_["kind"])
