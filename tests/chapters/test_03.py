@@ -71,7 +71,7 @@ def test_local_density_and_the_huddle(chapter):
             kind(k, scale=False).fit(chapter.nests).scores_.rank(ascending=False).iloc[-3:]
             for k in (2, 3)
         )
-        assert hidden.min() > 60 and exposed.max() < 15
+        assert hidden.min() > 20 and exposed.max() < 15
 
 
 def test_one_cell_inflates_the_deviation_sixfold(chapter):

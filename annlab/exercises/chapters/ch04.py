@@ -153,7 +153,7 @@ EXERCISES = [
                 lambda point, X: _pairs(X).var()
             ),
         },
-        ready_made=["annlab.AngleBased", "annlab.angle_spectrum", "annlab.angle_variance"],
+        ready_made=["annlab.AngleBased", "annlab.angle_spectrum"],
         hints=[
             "The offsets are `X - point`, and the squared length of an offset `a` is `a @ a`.",
             "Loop `for i in range(len(X))`, and inside it `for j in range(i)`. Collect one value "

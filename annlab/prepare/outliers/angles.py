@@ -77,7 +77,7 @@ class AngleBased(ByNeighbors):
         else:
             offsets = known.rows[others(distances, places)]
             offsets -= rows[:, None]
-        scores = -np.log(angle_variance(offsets))
+        scores = -np.log(_angle_variance(offsets))
         heaped = (distances[:, 0] == 0) & (known.counts[places[:, 0]] > self.k_)
         return np.where(heaped, np.minimum(scores, self.lowest_), scores)
 
@@ -87,16 +87,16 @@ class AngleBased(ByNeighbors):
         return 4 * np.log(max(distance_fence(lengths), np.exp(self.lowest_ / 4))) + 1e-9
 
 
-def angle_variance(offsets: np.ndarray) -> np.ndarray:
+def _angle_variance(offsets: np.ndarray) -> np.ndarray:
     """The variance of <a, b> / (|a|² |b|²) over pairs, for offsets of shape (points, m, columns).
 
     With u = a / |a|² the term is <u, v>. Its sum and its sum of squares over all pairs follow from
-    two small matrix products, so the m² pairs are never listed.
+    two small matrix products, so the m² pairs are never listed. `offsets` is overwritten.
     """
     squares = np.einsum("ijk,ijk->ij", offsets, offsets)
     present = squares > 0
     weights = np.divide(1, squares, out=np.zeros_like(squares), where=present)  # this is |u|²
-    u = offsets * weights[:, :, None]
+    u = np.multiply(offsets, weights[:, :, None], out=offsets)
 
     # The pairs with the nearest row are summed directly: its |u|⁴ could swamp the sums below.
     each, nearest = np.arange(len(u)), weights.argmax(axis=1)

@@ -89,7 +89,7 @@ class Detector(OutlierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _centre_and_spread(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        low, centre, high = np.quantile(values, [0.1, 0.5, 0.9], axis=0, method="nearest")
+        low, centre, high = np.quantile(some_of(values), [0.1, 0.5, 0.9], axis=0, method="nearest")
         if not getattr(self, "scale", True):
             return centre, np.ones_like(centre)
         # The middle 80% of a normal distribution is 2.563 standard deviations wide.
@@ -100,8 +100,11 @@ class Detector(OutlierMixin, BaseEstimator):
 
     def _standardise(self, values: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):
-            rows = (values - self.centre_) / self.spread_
-        return rows.clip(-FARTHEST, FARTHEST, out=rows) if getattr(self, "scale", True) else rows
+            rows = values - self.centre_
+            if getattr(self, "scale", True):
+                rows /= self.spread_
+                rows.clip(-FARTHEST, FARTHEST, out=rows)
+        return rows
 
     def _standardised_new(self, X: Table) -> np.ndarray:
         check_is_fitted(self, "threshold_")
@@ -112,12 +115,19 @@ class Detector(OutlierMixin, BaseEstimator):
         return list(getattr(self, "feature_names_in_", unnamed))
 
 
+def some_of(values: np.ndarray, most: int = 30_000) -> np.ndarray:
+    """Enough rows to estimate a quantile, the same ones every time. Sorting them all is slow."""
+    if len(values) <= most:
+        return values
+    return values[np.random.default_rng(0).integers(len(values), size=most)]
+
+
 def fence(scores: np.ndarray, steps: float) -> float:
     """The median score plus so many steps, a step being the way from there to the 90th percentile.
 
     Scores have a long upper tail, so the step is measured on that side alone.
     """
-    middle, high, highest = np.quantile(scores, [0.5, 0.9, 0.99], method="lower")
+    middle, high, highest = np.quantile(some_of(scores), [0.5, 0.9, 0.99], method="lower")
     if high == middle:  # most rows are copies of a few, and there is no step to measure
         return float(highest)
     return float(middle + steps * (high - middle))

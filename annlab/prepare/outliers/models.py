@@ -187,7 +187,7 @@ class PCADetector(Detector):
     def _learn(self, rows: np.ndarray) -> np.ndarray:
         require_chance(self.alpha)
         lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-        tame = rows[lengths <= fence(lengths, 10)]
+        tame = rows.compress(lengths <= fence(lengths, 10), axis=0)
         self.model_ = _components(tame, self.n_components)
         self.n_components_ = count = len(self.model_[1])
         both = _split(rows, *self.model_)
@@ -208,10 +208,14 @@ class PCADetector(Detector):
                 "residual": max(fence(np.cbrt(residuals), steps) ** 3, least),
             }
         )
-        return (both / self.limits_.to_numpy()).max(axis=1)
+        return self._over_limits(both)
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
-        return (_split(rows, *self.model_) / self.limits_.to_numpy()).max(axis=1)
+        return self._over_limits(_split(rows, *self.model_))
+
+    def _over_limits(self, both: np.ndarray) -> np.ndarray:
+        t_squared_limit, residual_limit = self.limits_
+        return np.maximum(both[:, 0] / t_squared_limit, both[:, 1] / residual_limit)
 
     def _threshold(self, scores: np.ndarray) -> float:
         return 1.0
@@ -254,7 +258,7 @@ class IsolationForest(Detector):
         self.forest_ = ensemble.IsolationForest(
             max_samples=min(self.sample, len(rows)), warm_start=True, random_state=self.random_state
         )
-        batch = 25 if len(rows) > 10_000 else self.trees  # in batches, to let progress show
+        batch = 50 if len(rows) > 10_000 else self.trees  # in batches, to let progress show
         for grown in progress(range(0, self.trees, batch), "Growing trees"):
             self.forest_.set_params(n_estimators=min(grown + batch, self.trees)).fit(rows)
         return self._score(rows)
@@ -276,7 +280,7 @@ def _components(
     rows: np.ndarray, count: int | None, strict: bool = True
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, the first principal axes and the variance along each."""
-    if not np.ptp(rows, axis=0).any():
+    if (rows[-1] == rows[0]).all() and (rows == rows[0]).all():
         raise ValueError("Nearly every row is the same, so there are no components to find.")
     pca = PCA(svd_solver="covariance_eigh" if len(rows) > rows.shape[1] else "full").fit(rows)
     shares = pca.explained_variance_ratio_

@@ -36,10 +36,14 @@ class Neighbors:
             raise ValueError("Every row is the same, so no row is nearer or farther than another.")
         self.rows = np.empty((len(self.counts), table.shape[1]))
         self.rows[self.position] = table
-        compare_all = wide or (table.shape[1] > 8 and len(self.rows) < 5000)
-        self.search = (
-            NearestNeighbors(algorithm="brute").fit(self.rows) if compare_all else KDTree(self.rows)
-        )
+        if wide or (table.shape[1] > 8 and len(self.rows) < 5000):
+            self.search = NearestNeighbors(algorithm="brute").fit(self.rows)
+            return
+        if len(self.rows) > 2000:  # with near rows side by side in memory, searches are faster
+            order = KDTree(self.rows, leafsize=32, balanced_tree=False).indices
+            self.rows, self.counts = self.rows[order], self.counts[order]
+            self.position = order.argsort()[self.position]
+        self.search = KDTree(self.rows, leafsize=32, balanced_tree=False)
 
     def block_size(self, k: int) -> int:
         """How many rows to ask about at once, to keep their neighbours within about 16 MB."""

@@ -4,7 +4,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from annlab.prepare.outliers.detector import Detector, cautious_fence, in_blocks, require_count
+from annlab.prepare.outliers.detector import (
+    Detector,
+    cautious_fence,
+    in_blocks,
+    require_count,
+    some_of,
+)
 from annlab.prepare.outliers.neighbors import Neighbors, others
 
 
@@ -201,7 +207,7 @@ class Clustering(Detector):
             raise ValueError(f"small is a share from 0 to 1, but is {self.small!r}.")
         wanted = min(self.clusters, max(1, len(rows) // 10))
         # Beside a value billions of times too large, k-means would round the others to one point.
-        low, high = np.quantile(rows[:: len(rows) // 2000 + 1], [0.01, 0.99], axis=0)
+        low, high = np.quantile(some_of(rows, 2000), [0.01, 0.99], axis=0)
         margin = 1000 * np.median(np.abs([low, high]).max(axis=0))
         tamed = rows.clip(low - margin, high + margin)
         if len(np.unique(tamed[:200], axis=0)) < wanted:
