@@ -1,0 +1,300 @@
+"""Merging sources that describe the same things, and settling what they disagree on."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from annlab.data.tables import numbers
+from annlab.prepare import units
+from annlab.prepare.integration.keys import described, key_codes, same_kind, stack
+from annlab.prepare.integration.schema import as_list
+from annlab.progress import progress
+
+RULES = ("first", "mean", "median", "vote", "missing")
+MOST_SOURCES = 50
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Combined:
+    """The result of `combine`.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row for each key that any source has, in order of first appearance.
+    provenance : DataFrame
+        Like `table`, but each cell names the source of that value, or the sources of an average.
+    conflicts : DataFrame
+        For each disputed cell, a row for each claim: the key, column, source, value and outcome.
+    report : DataFrame
+        For each source: its rows, the exact repeats among them, how many of its keys another
+        source has too, and how many values of the result it gave or shared in.
+    """
+
+    table: pd.DataFrame
+    provenance: pd.DataFrame
+    conflicts: pd.DataFrame
+    report: pd.DataFrame
+
+    def __repr__(self) -> str:
+        disputed = self.conflicts.iloc[:, :-3].drop_duplicates()
+        summary = (
+            f"The combined table has {len(self.table):,} rows, with {len(disputed):,} conflicts."
+        )
+        return f"{summary}\n{self.report.to_string()}"
+
+
+def combine(
+    sources: Mapping[str, pd.DataFrame],
+    on: Hashable | list,
+    rule: str | Mapping[Hashable, str] | None = None,
+    *,
+    tolerance: float | Mapping[Hashable, float] = 0,
+    check_units: bool = True,
+    exact: bool = False,
+) -> Combined:
+    """Merge tables that have the same names and units into one, with a row for each key.
+
+    A gap in one source is filled from the others. Values that differ by more than `tolerance`
+    are a conflict, which is an error unless there is a rule.
+
+    Parameters
+    ----------
+    sources : {name: table}
+        The most trusted first. The limit is 50.
+    rule : str or {column: str}, optional
+        "first" takes the most trusted value. "mean" and "median" average all the values, whether
+        or not they conflict. "vote" takes the commonest, or the most trusted of those that tie.
+        "missing" leaves a disputed cell empty.
+    tolerance : float or {column: float}
+        The widest spread of numbers that still counts as agreement.
+    check_units : bool
+        Refuse a column in which two sources differ as if by a conversion of units.
+    exact : bool
+        As in `join`.
+    """
+    if not 1 <= len(sources) <= MOST_SOURCES:
+        raise ValueError(
+            f"Give from 1 to {MOST_SOURCES} sources, not {len(sources)}. Files that share no "
+            "keys, such as one for each day, can be stacked into one source with pd.concat."
+        )
+    on = as_list(on)
+    all_keys, codes = key_codes(sources, on, exact)
+    rows = _row_of_each_key(sources, on, codes)
+    keys = all_keys.iloc[np.unique(np.concatenate(codes), return_index=True)[1]].reset_index(
+        drop=True
+    )
+    columns = _value_columns(sources, on)
+    for setting in (rule, tolerance):
+        for name in set(setting) - set(columns) if isinstance(setting, Mapping) else ():
+            raise ValueError(
+                f"There is a setting for column {name!r}, but the sources have {columns}."
+            )
+
+    table, provenance, disputes = {}, {}, []
+    given = pd.Series(0, index=list(sources))
+    for column in progress(columns, "Combining columns"):
+        claims = _Claims(column, {n: t[column] for n, t in sources.items() if column in t}, rows)
+        if check_units:
+            claims.require_one_unit()
+        disputed = claims.disputed(_setting(tolerance, column, 0))
+        if _setting(rule, column, None) is None and disputed.any():
+            first = int(disputed.argmax())
+            raise ValueError(
+                f"The sources disagree on column {column!r} for {disputed.sum():,} keys. At "
+                f"{described(keys, first)}, {claims.quoted(first)}. Choose a rule from {RULES}, "
+                "or allow a tolerance."
+            )
+        table[column], used = claims.settle(_setting(rule, column, None) or "first", disputed)
+        provenance[column] = _named(used, claims.names)
+        given[claims.names] += used.sum(axis=0)
+        disputes.append(claims.listed(disputed, table[column]))
+
+    listed = pd.concat(disputes or [pd.DataFrame(columns=_CLAIM, index=pd.Index([], dtype=int))])
+    conflicts = pd.concat(
+        [keys.iloc[listed.index].reset_index(drop=True), listed.reset_index(drop=True)], axis=1
+    )
+    present = rows >= 0
+    report = pd.DataFrame({"rows": [len(each) for each in codes]}, index=list(sources))
+    report["repeats"] = report["rows"] - present.sum()
+    report["shared keys"] = present[present.sum(axis=1) > 1].sum()
+    report["values used"] = given
+    merged, origins = (
+        pd.concat([keys, pd.DataFrame(part)], axis=1) for part in (table, provenance)
+    )
+    return Combined(merged, origins, conflicts, report)
+
+
+def agreement(first: ArrayLike, second: ArrayLike) -> pd.Series:
+    """How well two measurements of the same things agree, over the pairs in which both are known.
+
+    Returns the number of `pairs`, the `bias` (mean of first - second), the `mean absolute
+    difference`, and the `correlation`, which is blind to units. Series are paired by label.
+    """
+    a, b = pd.Series(first), pd.Series(second)
+    if (
+        isinstance(first, pd.Series)
+        and isinstance(second, pd.Series)
+        and not a.index.equals(b.index)
+    ):
+        if not (a.index.is_unique and b.index.is_unique):
+            raise ValueError(
+                "The two columns' row labels differ and repeat. Join their tables first."
+            )
+        a, b = a.align(b)
+    if len(a) != len(b):
+        raise ValueError(f"There are {len(a)} first values but {len(b)} second ones.")
+    x, y = (numbers(each.to_frame(), allow_missing=True)[:, 0] for each in (a, b))
+    both = ~np.isnan(x + y)
+    x, y = x[both], y[both]
+    for name, values in [(a.name or "first", x), (b.name or "second", y)]:
+        if len(values) < 2 or np.ptp(values) == 0:
+            raise ValueError(
+                f"Column {name!r} does not vary over the {len(x)} pairs that are known."
+            )
+    measures = [len(x), np.mean(x - y), np.abs(x - y).mean(), np.corrcoef(x, y)[0, 1]]
+    return pd.Series(measures, ["pairs", "bias", "mean absolute difference", "correlation"])
+
+
+_CLAIM = ["column", "source", "value", "outcome"]
+
+
+class _Claims:
+    """What each source says of one column. Arrays have a row per key and a column per source."""
+
+    def __init__(self, column: Hashable, values: dict[str, pd.Series], rows: pd.DataFrame) -> None:
+        self.column, self.names = column, list(values)
+        self.numeric = same_kind(values) == "numbers"
+        self.pool = stack(values.values())
+        starts = np.cumsum([0, *map(len, values.values())])[:-1]
+        where = rows[self.names].to_numpy()
+        self.places = np.where(where >= 0, where + starts, -1)
+        # Equal values get equal codes, and no value gets -1.
+        self.codes = np.r_[pd.factorize(self.pool)[0], -1][self.places]
+        self.known = self.codes >= 0
+        if self.numeric:
+            pool = numbers(self.pool.to_frame(column), allow_missing=True)[:, 0]
+            self.numbers = np.r_[pool, np.nan][self.places]
+
+    def require_one_unit(self) -> None:
+        for a, b in combinations(range(len(self.names)), 2) if self.numeric else ():
+            if mix_up := units.likely_mix_up(self.numbers[:, a], self.numbers[:, b]):
+                raise ValueError(
+                    f"Column {self.column!r} seems to be in different units in {self.names[a]!r} "
+                    f"and {self.names[b]!r}: they differ as by {mix_up}. Convert one with "
+                    "map_schema, or pass check_units=False."
+                )
+
+    def disputed(self, tolerance: float) -> np.ndarray:
+        if not tolerance >= 0:
+            raise ValueError(f"The tolerance of column {self.column!r} must be 0 or more.")
+        differ = (self.known & (self.codes != self.codes.max(axis=1, keepdims=True))).any(axis=1)
+        if not self.numeric or (tolerance == 0 and self.pool.dtype.kind in "iu"):
+            return differ
+        low, high = np.fmin.reduce(self.numbers, axis=1), np.fmax.reduce(self.numbers, axis=1)
+        return high - low > tolerance + 1e-12 * (np.abs(low) + np.abs(high))  # conversions round
+
+    def settle(self, rule: str, disputed: np.ndarray) -> tuple[pd.Series, np.ndarray]:
+        """The value for each key, and which sources it came from."""
+        if rule not in RULES:
+            raise ValueError(f"rule must be one of {RULES}, but is {rule!r}.")
+        if rule in ("mean", "median") and self.numeric:
+            return self._average(rule)
+        if rule in ("mean", "median") and disputed.any():
+            raise ValueError(
+                f"Column {self.column!r} is not numeric, so its conflicts have no {rule}. "
+                f"Give each column its own rule, as in rule={{{self.column!r}: 'vote', ...}}."
+            )
+        support = self.known.astype(int)
+        if rule == "vote":
+            support *= sum(self.codes == each[:, None] for each in self.codes.T)
+        if rule == "missing":
+            support[disputed] = 0
+        used = (np.arange(len(self.names)) == support.argmax(axis=1)[:, None]) & (support > 0)
+        chosen = np.where(used, self.places, -1).max(axis=1)
+        keep_whole = (chosen < 0).any() and self.pool.dtype.kind in "iub"
+        pool = self.pool.convert_dtypes() if keep_whole else self.pool
+        return pool.reindex(chosen).reset_index(drop=True), used
+
+    def _average(self, rule: str) -> tuple[pd.Series, np.ndarray]:
+        used = self.known
+        if rule == "median":  # the middle value, or the middle two
+            ranks = self.numbers.argsort(axis=1, kind="stable").argsort(axis=1)
+            used = used & (np.abs(ranks - (used.sum(axis=1, keepdims=True) - 1) / 2) < 1)
+        totals = pd.Series(np.where(used, self.numbers, 0).sum(axis=1))
+        return totals / used.sum(axis=1), used
+
+    def quoted(self, key: int) -> str:
+        said = zip(self.names, self.places[key], self.known[key], strict=True)
+        return " and ".join(
+            f"{n!r} has {self.pool.iloc[place]}" for n, place, known in said if known
+        )
+
+    def listed(self, disputed: np.ndarray, outcome: pd.Series) -> pd.DataFrame:
+        keys, source = np.nonzero(self.known & disputed[:, None])
+        said = self.pool.iloc[self.places[keys, source]], outcome.iloc[keys]
+        cells = [[self.column] * len(keys), np.array(self.names, dtype=object)[source]]
+        cells += [each.to_numpy(dtype=object) for each in said]
+        return pd.DataFrame(dict(zip(_CLAIM, cells, strict=True)), index=keys, dtype=object)
+
+
+def _row_of_each_key(
+    sources: Mapping[str, pd.DataFrame], on: list, codes: list[np.ndarray]
+) -> pd.DataFrame:
+    """For each key and source, the position of its row, or -1."""
+    rows = np.full((max(each.max(initial=-1) for each in codes) + 1, len(sources)), -1)
+    for place, ((name, table), keys) in enumerate(zip(sources.items(), codes, strict=True)):
+        if (keys < 0).any():
+            raise ValueError(f"The key {on} is missing in {(keys < 0).sum()} rows of {name!r}.")
+        again = pd.Index(keys).duplicated()
+        if again.any() and (differing := again & ~table.duplicated().to_numpy()).any():
+            key = described(table[on], differing.argmax())
+            raise ValueError(
+                f"Source {name!r} has different rows for {key}. "
+                "Add a column to the key, or summarise those rows first."
+            )
+        rows[keys, place] = np.arange(len(keys))
+    return pd.DataFrame(rows, columns=list(sources))
+
+
+def _value_columns(sources: Mapping[str, pd.DataFrame], on: list) -> list:
+    """The columns besides the key. One quantity must have one stated unit in all the sources."""
+    seen: dict[object, dict[str, dict]] = {}
+    for name, table in sources.items():
+        for column in table.columns.drop(on):
+            stem, unit = units.split_name(column)
+            unit = unit or table.attrs.get("units", {}).get(column)
+            if unit is None or units.is_known(unit):
+                seen.setdefault(stem, {}).setdefault(name, {})[column] = unit and units.symbol(unit)
+    for stem, by_source in seen.items():
+        for (a, ours), (b, theirs) in combinations(by_source.items(), 2):
+            shared = ours.keys() & theirs.keys()
+            if not shared or any(ours[c] and theirs[c] and ours[c] != theirs[c] for c in shared):
+                said = [
+                    f"{column!r} ({unit or 'no unit given'}) in {name!r}"
+                    for name, columns in [(a, ours), (b, theirs)]
+                    for column, unit in columns.items()
+                ]
+                raise ValueError(
+                    f"Column {stem!r} differs in its unit: it is {' but '.join(said)}. "
+                    "Give it one name and unit with map_schema."
+                )
+    return list(dict.fromkeys(c for table in sources.values() for c in table.columns.drop(on)))
+
+
+def _setting(setting: Any, column: Hashable, default: Any) -> Any:
+    return setting.get(column, default) if isinstance(setting, Mapping) else setting
+
+
+def _named(used: np.ndarray, names: list[str]) -> pd.Series:
+    """For each row of `used`, the names of its sources joined by a plus sign, or missing."""
+    codes, patterns = pd.factorize(used @ (1 << np.arange(len(names), dtype=np.int64)))
+    labels = [
+        " + ".join(str(n) for bit, n in enumerate(names) if p >> bit & 1) or None for p in patterns
+    ]
+    return pd.Series(labels).take(codes).reset_index(drop=True)
