@@ -14,6 +14,9 @@ def aligned(first: Any, second: Any, names: tuple[str, str] = ("observed", "pred
     Arrays and lists pair by position. Two pandas objects pair by index: the same labels in
     another order are put in order, and anything less certain is an error.
     """
+    for name, values in zip(names, (first, second), strict=True):
+        if isinstance(values, str):
+            raise ValueError(f"{name} must be the column itself, as in table[{values!r}].")
     if len(first) != len(second):
         raise ValueError(
             f"{names[0]} has {len(first)} rows but {names[1]} has {len(second)}: "

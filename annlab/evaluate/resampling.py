@@ -16,6 +16,7 @@ from annlab.evaluate.partitions import shuffled_groups
 from annlab.evaluate.runner import Problem, Validation, cross_validate, run
 
 MAX_JACKKNIFE_ROWS = 50_000  # its work grows with the square of the number of rows
+MAX_STORED = 100_000_000  # numbers in all the replicates together: 800 MB
 PAIRS = 100_000  # enough mismatched rows to find the no-information score within about 1%
 
 
@@ -84,7 +85,7 @@ def jackknife(statistic: Any, *data: Any, of: Callable | None = None) -> Estimat
     if np.isnan(replicates).any():
         raise ValueError("The statistic is undefined (NaN) once one of the rows is left out.")
     bias = (n - 1) * (replicates.mean(axis=0) - value)
-    error = np.sqrt((n - 1) * replicates.var(axis=0))
+    error = np.sqrt((n - 1) * (replicates - replicates[0]).var(axis=0))
     return Estimate("jackknife", _plain(value), _plain(bias), _plain(error), replicates)
 
 
@@ -204,6 +205,11 @@ def _replicate(
     value = task(np.arange(len(data[0])))
     if np.isnan(value).any():
         raise ValueError(f"The statistic of the whole sample is {value}. Are values missing?")
+    if np.size(value) * total > MAX_STORED:
+        raise ValueError(
+            f"{total:,} replicates of {np.size(value):,} numbers each are too many to keep. "
+            "Resample fewer numbers, as in of=lambda model: model.predict(a_few_rows)."
+        )
     # A plain statistic is over too soon for threads to pay.
     n_jobs = -1 if hasattr(statistic, "fit") else 1
     replicates = run(task, samples, label, total=total, n_jobs=n_jobs)

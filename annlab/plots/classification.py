@@ -118,10 +118,10 @@ def by_class(
         ax.text(place, 0.02, "undefined", rotation=90, ha="center", color=style.FAULT, fontsize=9)
     for average, line in ((classification.micro, "-"), (classification.macro, "--")):
         value = average(measure, observed, predicted)
-        ax.axhline(value, color=style.INK, linestyle=line, label=f"{average.__name__} {value:.2f}")
+        ax.axhline(value, color=style.INK, linestyle=line, label=f"{average.__name__} average")
     ax.set_xticks(range(len(values)), [f"{style.plain(label)}\n{n}" for label, n in sizes.items()])
     ax.set(xlim=(-0.6, len(values) - 0.4), ylim=(-0.05, 1.02), xlabel="Class, and its rows")
-    ax.set_ylabel(style.plain(getattr(measure, "__name__", "Measure")))
+    ax.set_ylabel("The class against the rest")
     style.legend(ax)
 
 

@@ -1,5 +1,6 @@
 """Predicted numbers against observed ones, and the residuals (observed minus predicted)."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,8 @@ def residuals_against(
     *,
     reach: float | None = None,
 ) -> None:
-    """Residuals against predicted values or an input, with their local mean and spread.
+    """Residuals against predicted values or an input, with their local mean and the band
+    that holds two thirds of them.
 
     `reach` fixes the residual axis at ± that value, here and in the plots below.
     """
@@ -58,9 +60,10 @@ def residuals_against(
     _dots(ax, x, e, style.BLUE)
     if len(e) >= 40:
         bins = np.array_split(np.argsort(x), min(10, len(e) // 20))
-        at, mean, spread = np.transpose([(x[b].mean(), e[b].mean(), e[b].std()) for b in bins])
+        at, mean = np.transpose([(x[b].mean(), e[b].mean()) for b in bins])
+        band = [np.sort(e[b])[[len(b) // 6, -1 - len(b) // 6]] for b in bins]
         ax.plot(at, mean, color=style.FAULT, linewidth=2)
-        ax.plot(at, np.c_[mean - spread, mean + spread], "--", color=style.FAULT, linewidth=1)
+        ax.plot(at, band, "--", color=style.FAULT, linewidth=1)
     ax.axhline(0, color=style.INK, linewidth=0.8)
     ax.set(xlabel=_name(label, values, "Predicted value"), ylabel="Residual", ylim=_span(e, reach))
 
@@ -107,6 +110,18 @@ def autocorrelation(ax: Axes, residual: ArrayLike, lags: int = 24) -> None:
     ax.axhspan(-band, band, color=style.PALE, linewidth=0)
     ax.vlines(np.arange(1, lags + 1), 0, r, color=style.BLUE, linewidth=3)
     ax.set(xlabel="Lag (rows)", ylabel="Autocorrelation", ylim=(-1, 1), xlim=(0, lags + 1))
+
+
+def evidence(ax: Axes, tests: Mapping[str, residuals.ResidualTest]) -> None:
+    """A bar for each named test, longer for a smaller p-value. The dashed line is p = 0.05."""
+    p = np.array([test.p_value for test in tests.values()])
+    lanes, colours = np.arange(len(p)), np.where(p < 0.05, style.FAULT, style.GREY)
+    ax.hlines(lanes, 0, -np.log10(np.maximum(p, 1e-6)), color=colours, linewidth=12)
+    ax.axvline(-np.log10(0.05), color=style.INK, linestyle="--", linewidth=1)
+    for lane, name in enumerate(tests):
+        ax.text(6, lane - 0.22, style.plain(name), ha="right", fontsize=9)
+    ax.set_xticks([0, 2, 4, 6], ["1", "0.01", "10⁻⁴", "≤10⁻⁶"])
+    ax.set(xlabel="p-value", xlim=(0, 6.2), ylim=(len(p) - 0.5, -0.6), yticks=[])
 
 
 def _dots(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:

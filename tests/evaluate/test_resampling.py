@@ -94,3 +94,9 @@ def test_point632_plus_follows_its_formula_for_an_error():
 def test_bad_input_names_its_cause(data, message):
     with pytest.raises(ValueError, match=message):
         resampling.jackknife(np.mean, data)
+
+
+def test_replicates_that_would_fill_the_memory_are_refused():
+    x = np.arange(20_000.0)
+    with pytest.raises(ValueError, match="too many to keep"):
+        resampling.jackknife(LinearRegression(), x[:, None], x)

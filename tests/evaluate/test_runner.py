@@ -116,3 +116,19 @@ def test_dropping_the_names_for_speed_changes_no_score_and_no_message():
     assert list(named.models[0].feature_names_in_) == list(X)
     with pytest.raises(ValueError, match="Column 'b' is missing"):
         runner.cross_validate(model[-1], X.assign(b=np.nan), y)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"y": "d"}, r"column itself, as in table\['d'\]"),
+        ({"y": y, "groups": "a"}, "groups must be the column itself"),
+        ({"y": y, "splitter": 0.2}, "number of folds"),
+        ({"y": y, "splitter": folds.KFold}, "number of folds"),
+        ({"y": y, "splitter": []}, "no splits"),
+        ({"y": y, "measure": "roc_auc"}, "needs a classifier"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        runner.cross_validate(LinearRegression(), X, **arguments)

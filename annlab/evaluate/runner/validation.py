@@ -122,7 +122,7 @@ class Problem:
         if y is None:
             raise ValueError("This requires y to be passed, but the target y is None.")
         self.X = X if isinstance(X, LABELLED) else np.asarray(X)
-        y = y if isinstance(y, (*LABELLED, list)) else np.asarray(y)
+        y = y if isinstance(y, (*LABELLED, list, str)) else np.asarray(y)
         self.y = column(aligned(self.X, y, ("X", "y")), "y")
         if len(self.y) < 2:
             raise ValueError("There is only one sample (row), so nothing can be held out.")
@@ -132,6 +132,8 @@ class Problem:
         self.groups = None if groups is None else aligned(X, groups, ("X", "groups"))
         self.classifier = is_classifier(model)
         self.measure = as_measure(measure, self.classifier)
+        if self.measure.needs_probabilities and not hasattr(model, "predict_proba"):
+            raise ValueError(f"{self.measure.name} needs a classifier that gives probabilities.")
         self.classes = np.unique(self.y) if self.measure.needs_probabilities else None
 
     def splits(self, splitter: Any, groups: Any = None) -> Iterator[Split]:
@@ -141,7 +143,12 @@ class Problem:
             plain = folds.StratifiedKFold if self.classifier else folds.KFold
             grouped = folds.StratifiedGroupKFold if self.classifier else folds.GroupKFold
             splitter = (plain if groups is None else grouped)(int(splitter))
-        if isinstance(splitter, str) or not hasattr(splitter, "split"):
+        if isinstance(splitter, str | float | type):
+            raise ValueError(
+                "splitter must be a number of folds, or a splitter such as folds.KFold(5) "
+                f"or partitions.RandomSplit((0.8, 0.2)), not {splitter!r}."
+            )
+        if not hasattr(splitter, "split"):
             return ((np.asarray(train), np.asarray(held_out)) for train, held_out in splitter)
         return splitter.split(self.X, self.y, groups)
 
@@ -214,10 +221,11 @@ def cross_validate(
     """
     problem = Problem(model, X, y, measure, groups)
     task = partial(problem.fit_fold, model, keep_model=keep_models)
+    splits = problem.splits(splitter)
     total = splitter if isinstance(splitter, int) else None
     if hasattr(splitter, "get_n_splits"):
         total = splitter.get_n_splits(X, y, groups)
-    done = run(task, problem.splits(splitter), "Validating", total=total, n_jobs=n_jobs)
+    done = run(task, splits, "Validating", total=total, n_jobs=n_jobs)
     if not done:
         raise ValueError("The splitter gave no splits. A generator can be used only once.")
     return Validation(problem.measure, done, problem.observed)
