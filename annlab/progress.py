@@ -9,6 +9,7 @@ def progress(steps: Iterable | None, label: str, total: int | None = None) -> tq
     """Iterate over `steps`, with a bar that appears only if the work lasts over 1.5 seconds.
 
     The bar is plain text, because a widget would reopen as an error in a saved notebook.
+    Nested bars share one line, since a notebook cannot move the cursor up.
     Set the environment variable TQDM_DISABLE=1 to hide it.
     """
-    return tqdm(steps, desc=label, total=total, delay=1.5, leave=False)
+    return tqdm(steps, desc=label, total=total, delay=1.5, leave=False, position=0)
