@@ -84,8 +84,9 @@ def ranked_scores(ax: Axes, scores: ArrayLike, truth: ArrayLike, label: str = "O
     heights = (ranked - ranked[0]) / (np.ptp(ranked) or 1)
     ranks = np.arange(len(order), 0, -1)
     ax.plot(ranks[~known], heights[~known], ".", color=style.BLUE, label="Ordinary")
-    cross = {"markersize": 8, "markeredgewidth": 2, "label": style.plain(label)}
-    ax.plot(ranks[known], heights[known], "x", color=style.FAULT, **cross)
+    ax.plot(
+        ranks[known], heights[known], "x", color=style.FAULT, ms=8, mew=2, label=style.plain(label)
+    )
     ax.set_yticks([0, 1], ["Lowest", "Highest"])
     ax.set(xlabel="Rank (1 is the most outlying)", ylabel="Score", ylim=(-0.06, 1.06))
     ax.set_xlim(1.04 * len(order), -0.04 * len(order))

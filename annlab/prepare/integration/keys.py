@@ -80,15 +80,19 @@ def key_codes(
         raise ValueError("Name at least one key column in `on`.")
     for name, table in tables.items():
         require_columns(table, on, f"Table {name!r}")
-    stacked = {}
+    ends = np.cumsum([len(table) for table in tables.values()])
+    keys, codes, missing = {}, np.zeros(ends[-1], np.int64), np.zeros(ends[-1], bool)
     for key in on:
-        columns = {name: table[key] for name, table in tables.items()}
-        if same_kind(columns) == "text" and not exact:
-            _require_one_spelling(columns)
-        stacked[key] = stack(columns.values())
-    keys = pd.DataFrame(stacked)
-    codes = keys.groupby(on, sort=False, observed=True).ngroup().fillna(-1).to_numpy(np.int64)
-    return keys, np.split(codes, np.cumsum([len(table) for table in tables.values()])[:-1])
+        kind = same_kind({name: table[key] for name, table in tables.items()})
+        keys[key] = stack(table[key] for table in tables.values())
+        own, distinct = pd.factorize(_without_rounding_error(keys[key]))
+        if kind == "text" and not exact:
+            parts = zip(tables, np.split(own, ends[:-1]), strict=True)
+            labels = {name: set(distinct[pd.unique(p[p >= 0])].tolist()) for name, p in parts}
+            _require_one_spelling(key, labels)
+        missing |= own < 0
+        codes = own if len(keys) == 1 else pd.factorize(codes * (len(distinct) + 1) + own)[0]
+    return pd.DataFrame(keys), np.split(np.where(missing, -1, codes), ends[:-1])
 
 
 def stack(columns: Iterable[pd.Series]) -> pd.Series:
@@ -121,7 +125,7 @@ def described(keys: pd.DataFrame, row: int) -> str:
 def _kind(column: pd.Series) -> str | None:
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = pd.Series(column.cat.categories)
-    if column.isna().all():
+    if column.iloc[:1].isna().all() and column.isna().all():
         return None
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         return "times with a zone"
@@ -134,14 +138,27 @@ def _kind(column: pd.Series) -> str | None:
     )
 
 
-def _require_one_spelling(columns: Mapping[str, pd.Series]) -> None:
-    labels = {name: set(column.dropna().unique().tolist()) for name, column in columns.items()}
+def _without_rounding_error(key: pd.Series) -> pd.Series | np.ndarray:
+    """Decimal keys to 13 digits, so that a depth of 35 cm, converted, is the 0.35 m typed in."""
+    if key.dtype.kind != "f":
+        return key
+    values = key.to_numpy(float, na_value=np.nan)
+    if (np.abs(values) >= 2**53).any():
+        raise ValueError(
+            f"Column {key.name!r} holds keys too long to be kept exactly as decimal numbers. "
+            "Read it as text."
+        )
+    fraction, exponent = np.frexp(values)
+    return np.where(values % 1 == 0, values, np.ldexp(np.round(fraction * 2**43), exponent - 43))
+
+
+def _require_one_spelling(column: object, labels: Mapping[str, set]) -> None:
     for (name, own), (other, theirs) in permutations(labels.items(), 2):
         if strays := own - theirs:
             spelled = {label_key(label): label for label in theirs}
             if near := [label for label in strays if label_key(label) in spelled]:
                 raise ValueError(
-                    f"Column {columns[name].name!r} has {min(near)!r} in table {name!r} but "
+                    f"Column {column!r} has {min(near)!r} in table {name!r} but "
                     f"{spelled[label_key(min(near))]!r} in table {other!r}. Give them one spelling "
                     "(see match_keys), or pass exact=True if they really are different."
                 )

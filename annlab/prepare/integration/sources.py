@@ -119,6 +119,7 @@ def combine(
     conflicts = pd.concat(
         [keys.iloc[listed.index].reset_index(drop=True), listed.reset_index(drop=True)], axis=1
     )
+    conflicts.columns = [*(f"key {key}" if key in _CLAIM else key for key in on), *_CLAIM]
     present = rows >= 0
     report = pd.DataFrame({"rows": [len(each) for each in codes]}, index=list(sources))
     report["repeats"] = report["rows"] - present.sum()

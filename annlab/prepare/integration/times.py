@@ -1,7 +1,10 @@
 """Putting times on one clock, and readings on one time step."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
+from datetime import timedelta, timezone, tzinfo
 from difflib import get_close_matches
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -13,6 +16,7 @@ from annlab.prepare.integration.schema import as_list, require_columns
 
 CALENDAR_STEPS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
 SUMMARIES = ("mean", "median", "min", "max", "sum", "std", "first", "last")
+_OFFSET = re.compile(r"(UTC|GMT)? ?(?P<sign>[-+−]) ?(?P<hours>[01]?\d)(:?(?P<minutes>[0-5]\d))?")
 
 
 def parse_times(
@@ -69,7 +73,7 @@ def resample(
     table: pd.DataFrame,
     time: Hashable,
     step: str,
-    summaries: Mapping[Hashable, str | tuple[Hashable, str]],
+    summaries: Mapping[Any, str | tuple[Hashable, str]],
     *,
     by: Hashable | list | None = None,
     zone: str | None = None,
@@ -171,16 +175,17 @@ def _length(step: str) -> pd.Timedelta | None:
     return length
 
 
-def _zone(zone: str) -> str:
-    if not zone.startswith(("+", "-")):
-        try:
-            ZoneInfo(zone)
-        except (KeyError, ValueError, OSError):
-            names = available_timezones()
-            close = [name for name in names if name.endswith("/" + zone.replace(" ", "_"))]
-            example = min(close or get_close_matches(zone, names, 1) or ["Europe/London"])
-            raise ValueError(
-                f"There is no time zone {zone!r}. Give one such as {example!r}, or an offset "
-                "from UTC such as '-05:00'."
-            ) from None
-    return zone
+def _zone(zone: str) -> tzinfo:
+    if offset := _OFFSET.fullmatch(zone.strip()):  # pandas would read "+0530" as five hours
+        size = timedelta(hours=int(offset["hours"]), minutes=int(offset["minutes"] or 0))
+        return timezone(size if offset["sign"] == "+" else -size)
+    try:
+        return ZoneInfo(zone)
+    except (KeyError, ValueError, OSError):
+        names = available_timezones()
+        close = [name for name in names if name.endswith("/" + zone.replace(" ", "_"))]
+        example = min(close or get_close_matches(zone, names, 1) or ["Europe/London"])
+        raise ValueError(
+            f"There is no time zone {zone!r}. Give one such as {example!r}, or an offset "
+            "from UTC such as '-05:00'."
+        ) from None

@@ -94,8 +94,13 @@ class Detector(OutlierMixin, BaseEstimator):
             return centre, np.ones_like(centre)
         # The middle 80% of a normal distribution is 2.563 standard deviations wide.
         spread = (high - low) / 2.563
-        tied = (low == centre) | (high == centre)  # mostly one value, like hourly rainfall
-        spread[tied] = values[:, tied].std(axis=0)
+        for column in np.flatnonzero((low == centre) | (high == centre)):
+            # Mostly one value, like hourly rainfall. Take the standard deviation that the column
+            # would have if the other values were normal: 90% of those lie within 1.645.
+            others = np.abs(values[:, column] - centre[column])
+            if len(others := others[others > 0]):
+                width = np.quantile(others, 0.9, method="lower") / 1.645
+                spread[column] = width * np.sqrt(len(others) / len(values))
         return centre, above_rounding(spread, centre)
 
     def _standardise(self, values: np.ndarray) -> np.ndarray:

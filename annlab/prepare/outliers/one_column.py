@@ -101,7 +101,8 @@ def generalized_esd(x: ArrayLike, max_outliers: int | None = None, alpha: float 
 
     Grubbs's statistic is computed, the farthest value is set aside, and so on. Every value up to
     the *last* significant step is an outlier. `max_outliers` is by default a fifth of the values,
-    and at most 10. Below about 20 values, the test rejects somewhat more often than `alpha`.
+    and at most 10. Its critical values are approximate: with 25 values or fewer it rejects
+    somewhat more often than `alpha`.
     """
     column = _varying(x)
     n = len(column)
@@ -300,6 +301,12 @@ def _outside(
 def _flags(column: pd.Series, places: np.ndarray) -> pd.Series:
     flags = np.zeros(len(column), dtype=bool)
     flags[places] = True
+    if np.ptp(rest := column.to_numpy()[~flags]) == 0:  # or 7.1, 7.1, 7.1 would condemn a 7.2
+        raise ValueError(
+            f"Column {column.name!r} is {rest[0]:g} in {len(rest)} of its {len(column)} rows, "
+            "which leaves no scatter to test the others against. Judge them by the precision of "
+            "the instrument."
+        )
     return pd.Series(flags, index=column.index, name=column.name)
 
 

@@ -82,11 +82,19 @@ def test_an_empty_table(how):
         (pd.to_datetime(["2024"], utc=True), pd.to_datetime(["2024"]), "with a zone"),
         (["JFK", "jfk "], ["JFK"], "'site' has 'jfk ' in table 'left' but 'JFK'"),
         (["a"], ["b"], "No key is in both tables"),
+        ([2**60 + 1], [2.0**60], "'site' holds keys too long"),
     ],
 )
 def test_doubtful_joins_are_refused(left, right, message):
     with pytest.raises(ValueError, match=message):
         integration.join(pd.DataFrame({"site": left}), pd.DataFrame({"site": right}), "site")
+
+
+def test_converted_depths_match_typed_ones():
+    depths = np.arange(1, 500)
+    converted, typed = (pd.DataFrame({"depth": x}) for x in (depths * 0.01, depths / 100))
+    assert not converted.equals(typed)
+    assert len(integration.join(converted, typed, "depth", "inner").table) == len(depths)
 
 
 def test_exact_accepts_keys_that_differ_in_case():

@@ -36,6 +36,13 @@ def test_changes_of_the_clock():
         integration.parse_times(["2013-01-01"], "New York")
 
 
+@pytest.mark.parametrize(
+    ("zone", "hours"), [("+0530", 5.5), ("+05:30", 5.5), ("UTC-5", -5), ("GMT − 10", -10)]
+)
+def test_spellings_of_an_offset(zone, hours):
+    assert integration.parse_times(["2024-01-01"], zone)[0].utcoffset() == pd.Timedelta(hours=hours)
+
+
 def test_days_match_the_files_own_local_dates(weather):
     summaries = {"high": ("temp", "max"), "precip": "sum", "temp": "last"}
     shuffled = weather.sample(frac=1, random_state=0).set_axis([0] * len(weather))

@@ -137,6 +137,13 @@ def test_a_column_of_mostly_zeros_is_named(kind):
         kind().fit(load_dataset("nyc_weather_hourly")[["temp", "precip"]].dropna())
 
 
+def test_a_sentinel_among_zeros_does_not_mask_a_smaller_fault():
+    X = normal(500, 2)
+    X[:, 1] = np.where(X[:, 1] > 1.3, X[:, 1] - 1.3, 0)
+    X[:2, 1] = [9999, 99]
+    assert outliers.KNNDistance().fit(X).flags_[:2].all()
+
+
 @pytest.mark.parametrize("columns", [2, 20])
 def test_distances_and_counts_match_brute_force_despite_repeats(columns):
     X = normal(60, columns)[np.random.default_rng(0).integers(60, size=150)]

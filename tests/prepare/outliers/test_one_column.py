@@ -130,10 +130,10 @@ def test_rules_do_not_call_all_rain_an_outlier(rule):
         rule(load_dataset("nyc_weather_hourly")["precip"])
 
 
-def test_generalized_esd_stops_when_the_rest_are_equal():
-    verdict = outliers.generalized_esd([5.0] * 9 + [50.0], max_outliers=3)
-    assert verdict.outliers.tolist() == [50]
-    assert verdict.steps.notna().all(axis=None)
+@pytest.mark.parametrize("method", METHODS)
+def test_one_step_of_rounding_is_no_outlier(method):
+    with pytest.raises(ValueError, match=r"'pH' is 7\.1 in"):
+        method(pd.Series([7.1] * 9 + [7.2], name="pH"))
 
 
 def test_stem_and_leaf_shows_both_sides_of_zero_and_shortens_gaps():
