@@ -288,12 +288,19 @@ def test_what_cannot_be_read_is_refused(text, options, message):
         ("1.5", "1,25", 1.25),
         ("1,5", "1.234", 1234),
         ("1.5", "True", "True"),
+        ("1.5", "#N/A", pytest.approx(np.nan, nan_ok=True)),
     ],
 )
 def test_one_odd_cell_far_down_is_seen(usual, odd, expected):
     rows = [f"{usual};x"] * 3000
     rows[2501] = f"{odd};x"
     assert read("a;b\n" + "\n".join(rows))["a"][2501] == expected
+
+
+def test_a_table_as_pandas_prints_it():
+    table = EXPECTED.assign(date=EXPECTED["date"] + pd.Timedelta(hours=9))
+    table = table.rename(columns={"count": "egg count"})
+    pd.testing.assert_frame_equal(read(table.to_string(index=False)), table)
 
 
 def test_bands_at_uneven_wavelengths_are_names():

@@ -68,8 +68,12 @@ def _aligned_cut(rows: list[str]) -> Cut | None:
         return None
     if _width(rows, _PHRASE.findall) > 1 and not _hides_numbers(rows, _PHRASE.findall):
         return _PHRASE.findall
-    cut, words = _by_position(rows), _width(rows, _words)
-    return cut if cut and words in (0, len(cut(rows[0]))) else None
+    cut = _by_position(rows)
+    if cut and _width(rows, _words) not in (0, len(cut(rows[0]))):
+        # Cutting at every space also fits. That is right if each word has a name above it.
+        names, values = ([len(_words(field)) for field in cut(row)] for row in rows[:2])
+        return None if names == values else cut
+    return cut
 
 
 def _width(rows: list[str], cut: Cut) -> int:
@@ -97,11 +101,17 @@ def _by_position(rows: list[str]) -> Cut | None:
     named, valued = _inked(rows[:1], length), _inked([r for r in rows if r != rows[0]], length)
     spans = np.flatnonzero(np.diff(named | valued, prepend=False)).reshape(-1, 2).tolist()
     edges = [0]
-    for (_, end), (start, stop) in pairwise(spans):
+    labelled = all(row[spans[0][0] : spans[0][0] + 1].strip() for row in rows[1:])
+    for (_, end), (start, stop), (after, _) in zip(
+        spans, spans[1:], [*spans[2:], (0, 0)], strict=False
+    ):
         # One space parts two columns only if each has a name and values. Row labels need no name.
         left, right = slice(edges[-1], end), slice(start, stop)
-        whole_left = valued[left].any() and (named[left].any() or len(edges) == 1)
-        if start - end > 1 or (whole_left and valued[right].any() and named[right].any()):
+        whole_left = valued[left].any() and (named[left].any() or (labelled and len(edges) == 1))
+        whole_right = valued[right].any() and named[right].any()
+        # Where columns are flush right, a loose word belongs to the column that follows it.
+        leads_on = named[end - 1] and valued[end - 1] and after - stop == 1
+        if start - end > 1 or (whole_left and (whole_right or leads_on)):
             edges.append(start)
     parts = [slice(start, stop) for start, stop in pairwise([*edges, length])]
 

@@ -34,11 +34,12 @@ def build_frame(rows: Records, header: Header, options: Options) -> pd.DataFrame
     sample = [rows.fields(at) for at in range(0, len(rows.texts), len(rows.texts) // 16 + 1)]
     mark, plain = _plain_columns(sample, content, rows.separator, options)
     plain -= {at for at, name in enumerate(names) if name in options.text_columns}
-    parsed = _parse(content, rows, mark, as_text=set(range(len(names))) - plain)
+    gaps = ["", *cells.MISSING.intersection(cell for row in sample for cell in row)]
+    parsed = _parse(content, rows, mark, gaps, as_text=set(range(len(names))) - plain)
     values = {at: column.to_numpy() for at, column in parsed.items()}
     if misfits := {at for at in plain if not _holds_plain_numbers(values[at])}:
         plain -= misfits
-        again = _parse(content, rows, mark, as_text=misfits, only=sorted(misfits))
+        again = _parse(content, rows, mark, [], as_text=misfits, only=sorted(misfits))
         values |= {at: column.to_numpy() for at, column in again.items()}
     del content, parsed
 
@@ -94,11 +95,21 @@ def _plain_columns(
     """A decimal mark, and the columns that seem to hold numbers with it and nothing doubtful."""
     columns = [set(column) - cells.MISSING for column in zip(*sample, strict=True)]
     numeric = {at: c for at, c in enumerate(columns) if c and all(map(_PLAIN.fullmatch, c))}
-    proven = {at: _first_proof(column) for at, column in numeric.items()}
-    mark = options.decimal or ("," if {","} in proven.values() and separator != "," else ".")
-    if mark == separator or options.missing is not None:
+    if options.missing is not None:
         return ".", set()
-    plain = {at for at, marks in proven.items() if marks == {mark}}
+    # Without a comma that could be a decimal mark, every point is one.
+    if (
+        separator != ";"
+        and options.decimal != ","
+        and (b'"' if separator == "," else b",") not in content
+    ):
+        mark, plain = ".", {at for at, column in numeric.items() if "." in "".join(column)}
+    else:
+        proven = {at: _first_proof(column) for at, column in numeric.items()}
+        mark = options.decimal or ("," if {","} in proven.values() and separator != "," else ".")
+        plain = {at for at, marks in proven.items() if marks == {mark}}
+    if mark == separator:
+        return ".", set()
     whole = {at for at, column in numeric.items() if not re.search("[.,E]", "".join(column))}
     # Whole numbers may turn out to be codes such as 007, unless no field at all starts so.
     padded = rb'0(?<![^%s\n" ]0)\d' % re.escape(separator.encode())
@@ -127,9 +138,13 @@ def _iso_moments(raw: np.ndarray) -> pd.DatetimeIndex | None:
 
 
 def _parse(
-    content: bytes, rows: Records, mark: str, as_text: set[int], only: list[int] | None = None
+    content: bytes,
+    rows: Records,
+    mark: str,
+    gaps: list[str],
+    as_text: set[int],
+    only: list[int] | None = None,
 ) -> pd.DataFrame:
-    gaps = list(cells.MISSING)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such a column is parsed again
         parsed = pd.read_csv(
