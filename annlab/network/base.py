@@ -59,7 +59,8 @@ class Network(BaseEstimator):
             How much each row counts. Rows of weight zero are left out.
         validation : (X, y), optional
             Rows that are scored after each epoch and never trained on. Without them, early
-            stopping holds out `validation_fraction` of X.
+            stopping holds out a random `validation_fraction` of X, which is too easy a test if
+            rows are repeated or come in groups.
         """
         self.__dict__.pop("_run", None)  # a fit that fails must not leave the last one in place
         settings.check(self)

@@ -1,6 +1,7 @@
 """Running a fit: by mini-batches in the compiled loop, or on all rows at once by L-BFGS."""
 
 from dataclasses import dataclass
+from threading import current_thread, main_thread
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy import ndarray
 from annlab.network import descent
 from annlab.network.descent import Settings
 from annlab.network.layers import Layers
+from annlab.progress import progress
 
 WORK_PER_CALL = 1e9  # weights x rows between returns to Python, where Ctrl-C is noticed
 
@@ -55,9 +57,13 @@ def by_batches(
     )
     largest = max(training.targets.max(), -training.targets.min(), 1)
     run.state["sane_loss"] = max(run.state["sane_loss"][0], float(largest) ** 2)
-    outcome = descent.RUNNING
-    while outcome == descent.RUNNING:
-        outcome = descent.descend(*arguments)
+    outcome = descent.descend(*arguments)
+    if outcome == descent.RUNNING:  # most fits are over by now, and need not pay for a bar
+        with progress(None, "Training, in epochs", epochs) as bar:
+            while outcome == descent.RUNNING:
+                outcome = descent.descend(*arguments)
+                if current_thread() is main_thread():  # fits on workers have their caller's bar
+                    bar.update(int(run.state["epoch"][0]) - first - bar.n)
     run.history = np.concatenate([run.history, history[: run.state["epoch"][0] - first]])
     layers.parameters = vectors[4 if settings.early_stopping else 0, :count].astype(float)
     run.memory = vectors[1:3, :count]
