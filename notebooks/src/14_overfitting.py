@@ -72,7 +72,7 @@ print(f"RMSE of guessing the mean:       {guessing:.1f} rings")
 # laboratories, each with its own sample and so its own prediction $\hat y$ for one new abalone. On average their
 # squared error has three parts:
 #
-# $$\text{mean of } (y - \hat y)^2 \;=\; \underbrace{(\bar{\hat y} - f)^2}_\text{bias²} \;+\; \underbrace{\text{mean of } (\hat y - \bar{\hat y})^2}_\text{variance} \;+\; \underbrace{\sigma^2}_\text{noise}$$
+# $$\text{mean of } (y - \hat y)^2 \;=\; \underbrace{(\bar{\hat y} - f)^2}_{\text{bias}^2} \;+\; \underbrace{\text{mean of } (\hat y - \bar{\hat y})^2}_\text{variance} \;+\; \underbrace{\sigma^2}_\text{noise}$$
 #
 # Here $f$ is the true mean count for abalone of that size, $\sigma$ is the scatter of single animals about it, and
 # $\bar{\hat y}$ is the laboratories' average prediction. **Bias** is the error they all share. **Variance** is how
@@ -274,7 +274,8 @@ def poor_split(ax, kind, draw):
 #
 # </details>
 #
-# The cure is a better split, by group if need be ([chapter 11](11_partitioning.ipynb)). And if you had to look at the test
+# The cure is a better split, by group if need be ([chapter 11](11_partitioning.ipynb)). The rows that `fit` holds back by itself are
+# drawn at random, so when your table has repeats, make the split yourself and pass `validation=`. And if you had to look at the test
 # rows to find that out, you need new test rows.
 #
 # ## 3. Regularisers
@@ -507,7 +508,7 @@ exercises.check("next_month", next_month)
 # that those rows happened to like best.
 #
 # We commit the mistake in 30 laboratories. Each has 100 training shells and two small held-out sets. It stops on one set and scores both.
-# Then the sets swap roles, so that neither column below can owe anything to easier abalone.
+# Then the sets swap roles, so that neither score can owe anything to easier abalone.
 
 
 # %% tags=["nbval-ignore-output"]
