@@ -52,6 +52,13 @@ def test_components_agree_with_scikit_learn(whiten, rows):
     np.testing.assert_allclose(ours.variance_shares_[:6], peer.explained_variance_ratio_)
 
 
+@pytest.mark.parametrize("shape", [(80, 12), (12, 80), (12, 12)])
+def test_well_conditioned_tables_agree_with_scikit_learn(shape):
+    X = np.random.default_rng(0).normal(5, 1, shape)
+    expected = decomposition.PCA(11, svd_solver="full").fit_transform(X)
+    np.testing.assert_allclose(PrincipalComponents(11).fit_transform(X), expected, atol=1e-9)
+
+
 def test_scaling_decomposes_the_correlation_matrix():
     X = correlated() * [1, 1e3, 1e-3, 1e6, 1]
     expected = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]

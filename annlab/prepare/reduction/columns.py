@@ -48,9 +48,7 @@ class LinearReducer(Extractor):
     def _principal_axes(self, centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The variance along each direction in which the rows vary at all, and the directions."""
         rows, columns = centred.shape
-        # A long table's triangular factor has the same axes, and is far quicker to decompose.
-        square = np.linalg.qr(centred, mode="r") if rows > 2 * columns else centred
-        _, lengths, axes = np.linalg.svd(square, full_matrices=False)
+        lengths, axes = _decompose(centred)
         # Centring leaves rounding errors in proportion to the means that it took away.
         varying = centred.any(axis=0)
         offset = np.sqrt(rows) * np.linalg.norm((self.mean_ / self.scale_)[varying])
@@ -206,6 +204,20 @@ class FeatureAgglomeration(LinearReducer):
         self.patterns_ = (self.groups_ == np.arange(self.n_components_)[:, None]).astype(float)
         self.weights_ = self.patterns_ / self.patterns_.sum(axis=1, keepdims=True)
         return self
+
+
+def _decompose(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The singular values, largest first, and the right singular vectors."""
+    rows, columns = centred.shape
+    wide = columns >= rows
+    squares, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+    squares, vectors = squares[::-1][: rows - 1], vectors.T[::-1][: rows - 1]
+    # That way is several times quicker, but squaring drowns the faintest directions in rounding.
+    if squares[-1] > 1e-7 * squares[0]:
+        lengths = np.sqrt(squares)
+        return lengths, (vectors / lengths[:, None]) @ centred if wide else vectors
+    square = np.linalg.qr(centred, mode="r") if rows > 2 * columns else centred
+    return np.linalg.svd(square, full_matrices=False)[1:]
 
 
 def dimensions_needed(n_rows: int, tolerance: float) -> int:

@@ -1,5 +1,6 @@
 """Filters: score each column by itself against the target, and keep the best."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from sklearn.feature_selection import mutual_info_classif, mutual_info_regressio
 
 from annlab.data.extractor import centre_and_spread
 from annlab.data.tables import Table, numbers
+from annlab.evaluate.runner import run
 from annlab.prepare.selection.selector import ScoringSelector
 from annlab.prepare.targets import Target, read_target
 
@@ -91,6 +93,8 @@ class MutualInformationFilter(Filter):
             raise ValueError("Every row has a class of its own. Is the target an identifier?")
         estimate = mutual_info_classif if target.is_class else mutual_info_regression
         neighbours = min(self.neighbours, len(standard) - 1)
-        return estimate(
-            standard, target.values, n_neighbors=neighbours, random_state=self.random_state
+        task = partial(
+            estimate, y=target.values, n_neighbors=neighbours, random_state=self.random_state
         )
+        blocks = np.hsplit(standard, range(16, standard.shape[1], 16))
+        return np.concatenate(run(task, blocks, "Mutual information"))
