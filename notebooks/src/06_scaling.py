@@ -39,9 +39,11 @@ train, validation, test = split.take(penguins)
 train[sizes].agg(["min", "mean", "max", "std"]).round(1)
 
 # %% [markdown]
+# The *culmen* is the ridge of the bill. Notice that the standard deviations differ by a factor of 400.
+#
 # ## 1. Linear scaling, and units that cannot respond
 #
-# (The *culmen* is the ridge of the bill.) A hidden unit multiplies each input $x_j$ by a weight $w_j$, adds them up,
+# A hidden unit multiplies each input $x_j$ by a weight $w_j$, adds them up,
 # and passes the sum through an S-shaped curve such as $\tanh$. That curve is steep between about −2 and 2, and flat
 # beyond. Training starts from random weights of a few tenths, so a mass of 4000 throws the sum far out onto the flat part.
 # The unit is **saturated**: it answers +1, or −1, for every bird. A small change of its weights changes nothing, and
@@ -287,7 +289,7 @@ exercises.check("quick_descent", quick_descent)
 # $$x' = \frac{x^{\lambda} - 1}{\lambda},$$
 #
 # with the power $\lambda$ at ½, 0 (as a limit) and −1. `BoxCox` picks the power that makes the training column most nearly normal, and
-# **Yeo-Johnson** is a variant that also takes negative values. Both autoscale their result. Here they choose for two
+# **Yeo-Johnson** is a variant that also takes negative values. Both autoscale their result. Here are the powers that Box-Cox picks for two
 # measurements of cells under a microscope:
 
 # %%

@@ -9,6 +9,8 @@ STEPS = "Steps to come within 1%"
 
 
 def test_unscaled_inputs_saturate_and_every_bird_is_an_adelie(chapter):
+    deviations = chapter.train[chapter.sizes].std()
+    assert deviations.max() / deviations.min() == pytest.approx(400, rel=0.05)
     facts = chapter.saturation.readouts()
     assert facts[SATURATED] == pytest.approx(100)
     assert round(facts[ACCURACY]) == round(100 * (chapter.validation["Species"] == "Adelie").mean())

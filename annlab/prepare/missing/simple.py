@@ -10,6 +10,7 @@ import pandas as pd
 from annlab.data.tables import Table
 from annlab.prepare.columns import fitted_names, positions
 from annlab.prepare.missing.imputer import Imputer
+from annlab.progress import progress
 
 
 def drop_rows(X: Table, max_missing: float = 0.0) -> pd.DataFrame:
@@ -187,7 +188,8 @@ class Replicates(_Typical):
         rows = gaps.any(axis=1) & ~gaps.all(axis=1)
         guesses = np.tile(self.fill_, (len(codes), 1))
         if statistic == "mode":
-            typical = np.array([_mode(row[~np.isnan(row)]) for row in codes[rows]])
+            each = progress(codes[rows], "Counting replicates")
+            typical = np.array([_mode(row[~np.isnan(row)]) for row in each])
         else:
             typical = (np.nanmean if statistic == "mean" else np.nanmedian)(codes[rows], axis=1)
         guesses[rows] = typical[:, None]
