@@ -357,8 +357,8 @@ def under_noise(left, right, noise, detector):
 # </details>
 #
 # One experiment does not settle the matter for all tables. But it shows how to settle it for yours: plant a few
-# known outliers, and count who finds them. Leaving out the irrelevant columns gained far more than any choice of
-# detector did.
+# known outliers, and count who finds them. And notice that the worst detector on the four right columns beats the best
+# one on all 304.
 #
 # ## The mistake: three standard deviations, in every column
 #

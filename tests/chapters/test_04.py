@@ -47,7 +47,7 @@ def test_angle_spectra(chapter):
 
 def test_angles_do_not_beat_distances(chapter):
     contest = chapter.contest
-    assert contest.loc[0].min() > 0.96
+    assert contest.loc[0].min() > 0.96 > contest.loc[300].max()
     assert (contest.loc[0] - contest.loc[300]).min() > 0.1
     assert (contest["All angles"] - contest["k-NN distance"]).between(-0.06, 0.02).all()
     assert contest.mean().idxmin() == "k-NN angles"
