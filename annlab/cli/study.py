@@ -127,7 +127,8 @@ def _read(path: Path, options: argparse.Namespace, labels: Any) -> Any:
     from annlab.data.reading import read_table
 
     given = _given(options, _READING)
-    return read_table(path, **given | {"text_columns": [*given.get("text_columns", ()), *labels]})
+    given["text_columns"] = [*given.get("text_columns", ()), *labels]
+    return read_table(path, **given)
 
 
 def _given(options: argparse.Namespace, names: dict) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def assignment(ax: Axes, rows: int, folds: list, test: np.ndarray) -> None:
     for line, (train, held_out) in zip(uses, folds, strict=True):
         line[train], line[held_out], line[test] = 1, 2, 3
     colours = {"training": style.TRAIN, "validation": style.VALIDATION, "test": style.TEST}
-    look = {"cmap": ListedColormap(["white", *colours.values()]), "vmin": 0, "vmax": 3}
+    look: dict = {"cmap": ListedColormap(["white", *colours.values()]), "vmin": 0, "vmax": 3}
     extent = (0.5, rows + 0.5, len(folds) + 0.5, 0.5)
     ax.imshow(uses, aspect="auto", interpolation="nearest", extent=extent, **look)
     for name, colour in colours.items():

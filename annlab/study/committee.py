@@ -32,16 +32,16 @@ class Rows:
     def take(self, positions: np.ndarray) -> "Rows":
         return Rows(self.inputs.take(positions), self.y[positions], self.n_classes)
 
-    def squared_error(self, outputs: np.ndarray) -> float:
-        """The mean squared error of `outputs`. For probabilities, that is the Brier score."""
+    def squared_errors(self, outputs: np.ndarray) -> np.ndarray:
+        """For each row. For probabilities, their mean is the Brier score."""
         wanted = self.y[:, None] == np.arange(self.n_classes) if self.n_classes else self.y
-        return float(np.sum((outputs - wanted) ** 2) / len(self.y))
+        return ((outputs - wanted) ** 2).reshape(len(self.y), -1).sum(axis=1)
 
     def losses(self, outputs: np.ndarray) -> np.ndarray:
         """For each row, its squared error, or 1 if its class is wrong and 0 if right."""
-        return (
-            1.0 * (outputs.argmax(axis=1) != self.y) if self.n_classes else (outputs - self.y) ** 2
-        )
+        if self.n_classes:
+            return 1.0 * (outputs.argmax(axis=1) != self.y)
+        return self.squared_errors(outputs)
 
     def score(self, mean_loss: Any) -> Any:
         """The accuracy or RMSE that goes with a mean of `losses`."""

@@ -50,7 +50,7 @@ def diagnosis(left: Axes, right: Axes, study: "Study") -> None:
     right_answer = outputs.argmax(axis=1) == observed
     if len(classes) == 2 and np.ptp(observed):
         plots.classification.roc(left, thresholds.sweep(observed, outputs[:, 1]))
-        left.set_title(style.plain(f"Detecting {classes[1]!s:.30}"))
+        left.set_ylabel(style.plain(f"Recall of {classes[1]!s:.30}"))
     else:
         names = np.array(_distinct_starts(classes), object)
         plots.classification.by_class(left, counts.f1, names[observed], names[outputs.argmax(1)])

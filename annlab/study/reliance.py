@@ -36,7 +36,7 @@ def reliance(committee: Committee, train: Rows, test: Rows, seed: int) -> Relian
         test.inputs,
         test.y,
         groups=groups,
-        loss=lambda _, outputs: test.squared_error(outputs) ** power,
+        loss=lambda _, outputs: test.squared_errors(outputs).mean() ** power,
         repeats=3,
         random_state=seed,
     ).sort_values("importance", ascending=False)

@@ -5,6 +5,7 @@ import html
 import io
 import warnings
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -93,10 +94,10 @@ def _pictures(study: "Study", leaning: Reliance) -> dict[str, str]:
 
     bars = min(len(leaning.importance), 15)
     pictures = {
-        "verdict": _picture(lambda *axes: figures.verdict(*axes, study), 2, 3.4),
-        "search": _picture(lambda ax: figures.candidates(ax, study)),
+        "verdict": _picture(partial(figures.verdict, study=study), 2, 3.4),
+        "search": _picture(partial(figures.candidates, study=study)),
         "curves": _picture(curves, len(examples), 2.5),
-        "diagnosis": _picture(lambda *axes: figures.diagnosis(*axes, study), 2, 3.1),
+        "diagnosis": _picture(partial(figures.diagnosis, study=study), 2, 3.1),
         "importance": _picture(
             lambda ax: plots.sensitivity.importance(ax, leaning.importance, rise), 1, 0.9 + bars / 4
         ),

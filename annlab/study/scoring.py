@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -75,20 +76,17 @@ def score(
     """Compare the network's `outputs` for the test rows with baselines fitted to `train`."""
     preparation, values = prepare(Method(impute), train.inputs, train.y, train.task)
     held_values = preparation.transform(test.inputs)
-    losses = [test.losses(outputs)]
+    rivals = []
     for model in _baselines(bool(train.n_classes), values.shape, seed):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(values, train.y)
-        losses.append(test.losses(outputs_of(model, held_values, train.n_classes)))
+        rivals.append(outputs_of(model, held_values, train.n_classes))
 
     # All models face the same resamples, so that luck in the draw of rows cancels in a difference.
-    together = len(np.unique(blocks)) < len(blocks)
-    estimate = bootstrap(
-        lambda drawn: test.score(drawn.mean(axis=0)),
-        np.column_stack(losses),
-        groups=blocks if together and np.ptp(blocks) else None,
-        random_state=seed,
-    )
+    together = 1 < len(np.unique(blocks)) < len(blocks)
+    resampled = partial(bootstrap, groups=blocks if together else None, random_state=seed)
+    losses = np.column_stack([test.losses(own) for own in (outputs, *rivals)])
+    estimate = resampled(lambda drawn: test.score(drawn.mean(axis=0)), losses)
     table = pd.DataFrame({"score": estimate.value}, index=list(MODELS))
     table["low"], table["high"] = estimate.interval()
     sign = 1 if train.n_classes else -1
@@ -104,7 +102,16 @@ def score(
     table["network_is"] = np.select(
         [table["lead_low"] > 0, table["lead_high"] < 0], ["better", "worse"], "no better"
     )
-    return Scores(test.measure, measures.astype(float).to_dict(), table, _verdict(table), outputs)
+    verdict = _verdict(table)
+    if train.n_classes and table.at["trivial", "network_is"] != "better":
+        # A rare class may never be the likeliest one, although its probability varies usefully.
+        gains = test.squared_errors(rivals[0]) - test.squared_errors(outputs)
+        if resampled(np.mean, gains).interval()[0] > 0:
+            verdict = (
+                "The network's accuracy is no better than always naming the commonest class, but "
+                "its probabilities are informative: use those, with a threshold of your own."
+            )
+    return Scores(test.measure, measures.astype(float).to_dict(), table, verdict, outputs)
 
 
 def _baselines(classify: bool, shape: tuple[int, ...], seed: int) -> list[Any]:

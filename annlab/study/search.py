@@ -112,12 +112,14 @@ def _fit_fold(rows: Rows, folds: list[Split], seed: int, job: tuple) -> dict[int
 def _choose(outputs: dict[int, np.ndarray], truth: Rows, size: int) -> list[int]:
     """Forward selection with replacement: add whichever candidate most improves the average."""
     # A wild candidate can cancel the others' errors on these rows by luck, and will not again.
-    alone = {number: truth.squared_error(own) for number, own in outputs.items()}
+    alone = {number: truth.squared_errors(own).mean() for number, own in outputs.items()}
     outputs = {n: own for n, own in outputs.items() if alone[n] <= 2 * min(alone.values())}
     picks: list[int] = []
     total: Any = 0
     for count in range(1, size + 1):
-        errors = {n: truth.squared_error((total + own) / count) for n, own in outputs.items()}
+        errors = {
+            n: truth.squared_errors((total + own) / count).mean() for n, own in outputs.items()
+        }
         picks.append(min(errors, key=errors.__getitem__))
         total = total + outputs[picks[-1]]
     return picks

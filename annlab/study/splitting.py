@@ -84,8 +84,8 @@ def _folds(
     y, seed = data.y[train], settings.random_state
     if len(first) < 2 + bool(settings.time):
         what = settings.time or settings.group
-        held = f"value(s) of {what!r}" if what else "distinct row(s)"
-        raise ValueError(f"The training rows hold {len(first)} {held}: too few to validate on.")
+        kind = f"value(s) of {what!r}" if what else "distinct row(s)"
+        raise ValueError(f"The training rows hold {len(first)} {kind}: too few to validate on.")
     k = asked or min(usual, len(first) - bool(settings.time))
     if settings.time:
         pairs = list(folds.TimeFolds(k).split(unit, groups=unit))

@@ -52,7 +52,7 @@ def test_a_separate_test_table_is_used_as_it_is_and_its_twins_are_reported(table
 
 
 def test_a_split_that_cannot_be_made_says_why(table):
-    with pytest.raises(ValueError, match="1 value.s. of 'site': too few"):
+    with pytest.raises(ValueError, match=r"1 value\(s\) of 'site': too few"):
         Study("y", group="site").divide(table)
     with pytest.raises(ValueError, match="'site' should hold dates"):
         Study("y", time="site").divide(table)

@@ -75,6 +75,13 @@ def test_classes_keep_their_labels_even_if_training_lacks_one(quick, table):
     assert study.metrics_["interval"][0] < 0.9
 
 
+def test_a_rare_class_is_not_judged_by_accuracy_alone(quick, make_table):
+    table = make_table(3000)
+    table["y"] = np.random.default_rng(1).random(3000) < 0.35 * (table["z"] > 1)
+    scores = quick().divide(table).train().select().open_test().scores_
+    assert "its probabilities are informative" in scores.verdict
+
+
 def test_a_seed_repeats_a_run(quick, table):
     first, again, other = (quick(random_state=s).fit(table).predict(table) for s in (1, 1, 2))
     assert first.equals(again) and not first.equals(other)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annlab.widgets.lab import Lab, controls
+from annlab.widgets.lab import Lab
 
 
 @pytest.fixture
@@ -51,14 +51,9 @@ def test_every_stage_has_its_picture_and_the_code_repeats_the_run(
 
 def test_every_choice_works(lab):
     lab.stage.index = 5  # nothing is trained, so nothing is drawn
-    for name in set(controls.SETTINGS) & {
-        "impute",
-        "transform",
-        "reduce",
-        "networks",
-        "test_share",
-    }:
-        for lab.widgets[name].index in range(len(lab.widgets[name].options)):
+    for name in ("impute", "transform", "reduce", "networks", "test_share"):
+        for index in range(len(lab.widgets[name].options)):
+            lab.widgets[name].index = index
             assert lab.status.value == ""
     press(lab, "train")
     lab.widgets["members"].value = 30

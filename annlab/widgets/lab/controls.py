@@ -19,7 +19,15 @@ _NETWORKS = {
 _PICTURES = {"scores": "verdict", "diagnosis": "diagnosis"}
 
 COLUMN_CHOICES = ("target", "shown", "group", "time")
-SETTINGS = ("target", "task", *COLUMN_LISTS, "impute", "transform", "reduce", "features")
+SETTINGS: tuple[str, ...] = (
+    "target",
+    "task",
+    *COLUMN_LISTS,
+    "impute",
+    "transform",
+    "reduce",
+    "features",
+)
 SETTINGS += ("test_share", "group", "time", "random_state", "networks", "candidates", "members")
 
 

@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ from annlab.study import Study
 from annlab.study.columns import with_text_names
 from annlab.study.findings import Finding
 
-Source = str | Path | io.BytesIO | pd.DataFrame
+Source: TypeAlias = str | Path | io.BytesIO | pd.DataFrame
 
 
 class Session:
