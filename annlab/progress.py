@@ -1,5 +1,6 @@
 """The progress bar that all long work shows."""
 
+import sys
 from collections.abc import Iterable
 
 from tqdm import tqdm
@@ -12,4 +13,5 @@ def progress(steps: Iterable | None, label: str, total: int | None = None) -> tq
     Nested bars share one line, since a notebook cannot move the cursor up.
     Set the environment variable TQDM_DISABLE=1 to hide it.
     """
-    return tqdm(steps, desc=label, total=total, delay=1.5, leave=False, position=0)
+    stream = sys.stdout if "ipykernel" in sys.modules else None  # a notebook paints stderr red
+    return tqdm(steps, label, total, leave=False, file=stream, position=0, delay=1.5)
