@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
 from annlab.data.tables import Table, numbers
 from annlab.network import bayesian, descent, settings, training
+from annlab.network.holdout import hold_out
 from annlab.network.layers import Layers, initial_parameters
 from annlab.network.threads import one_blas_thread
 from annlab.network.training import Run, Sample
 
-FEWEST_HELD_OUT = 5  # a validation set smaller than this says nothing, and its rows are missed
 _FULL_BATCH = {"lbfgs": training.by_lbfgs, "bayesian": bayesian.by_evidence}
 
 
@@ -59,8 +59,8 @@ class Network(BaseEstimator):
             How much each row counts. Rows of weight zero are left out.
         validation : (X, y), optional
             Rows that are scored after each epoch and never trained on. Without them, early
-            stopping holds out a random `validation_fraction` of X, which is too easy a test if
-            rows are repeated or come in groups.
+            stopping holds out a random `validation_fraction` of X. Rows with equal inputs stay on
+            one side. Give your own if rows come in groups (a nest, a site) or follow in time.
         """
         self.__dict__.pop("_run", None)  # a fit that fails must not leave the last one in place
         settings.check(self)
@@ -205,12 +205,14 @@ class Network(BaseEstimator):
             if not isinstance(validation, tuple | list) or len(validation) != 2:
                 raise ValueError("validation must be a pair: validation=(X_valid, y_valid).")
             return rows, self._sample(*validation)
-        count = int(self.validation_fraction * len(rows.chosen))
-        if not self.early_stopping or count < FEWEST_HELD_OUT:
-            return rows, Sample(*(part[:0] for part in rows))
-        order = np.random.default_rng(self._seed + 1).permutation(rows.chosen)
-        held = self._hold_out(rows.targets[order], count)
-        return rows._replace(chosen=np.sort(order[~held])), rows._replace(chosen=order[held])
+        if self.early_stopping:
+            order = np.random.default_rng(self._seed + 1).permutation(rows.chosen)
+            classes = rows.targets[:, 0] if isinstance(self, ClassifierMixin) else None
+            held = hold_out(rows.X, order, self.validation_fraction, classes)
+            if held.any():
+                train = rows._replace(chosen=np.sort(order[~held]))
+                return train, rows._replace(chosen=order[held])
+        return rows, Sample(*(part[:0] for part in rows))
 
     def _train(self, run: Run, train: Sample, held_out: Sample, epochs: int) -> Self:
         engine = settings.for_engine(self, self._loss(), len(train.chosen))
@@ -234,10 +236,6 @@ class Network(BaseEstimator):
         error = DivergenceError(f"Training diverged in epoch {epoch}: the loss blew up. {cause}")
         error.epoch, error.history = epoch, _history_table(run.history)
         return error
-
-    def _hold_out(self, targets: ndarray, count: int) -> ndarray:
-        """Mark about `count` of these shuffled rows for validation."""
-        return np.arange(len(targets)) < count
 
     def _encode(self, y: Any, weight: ndarray, reset: bool) -> tuple[ndarray, ndarray]:
         """The targets as the loss takes them, rows x columns, and each row's final weight."""

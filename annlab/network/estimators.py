@@ -34,7 +34,8 @@ class NetworkRegressor(RegressorMixin, Network):
     early_stopping : bool
         Stop once the validation loss has not improved for `patience` epochs, and go back to the
         best weights. Unless `fit` is given validation rows, `validation_fraction` of the rows are
-        held out. If that is fewer than 5, none are, and the training loss is watched.
+        held out, each with all its repeats. If that is fewer than 5 different rows, none are, and
+        the training loss is watched.
     l1, l2 : float
         The penalty l1 Σ|w| + ½ l2 Σw² is added to the mean loss. Biases are not penalised.
     dropout : float
@@ -286,14 +287,6 @@ class NetworkClassifier(ClassifierMixin, Network):
             f"class_weight must be 'balanced', or a dict that gives weights of 0 or more to the "
             f"classes {self.classes_.tolist()}. It is {self.class_weight!r}."
         )
-
-    def _hold_out(self, targets: ndarray, count: int) -> ndarray:
-        """Take evenly from each class, and never the last row of one."""
-        by_class = np.argsort(targets[:, 0], kind="stable")
-        held = np.zeros(len(targets), bool)
-        held[by_class[np.arange(count) * len(targets) // count]] = True
-        held[np.unique(targets[:, 0], return_index=True)[1]] = False
-        return held
 
     def _n_outputs(self) -> int:
         return 1 if len(self.classes_) == 2 else len(self.classes_)

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from annlab import NetworkClassifier, NetworkRegressor, load_dataset
 from annlab.network import descent, settings, training
 from annlab.network.estimators import DivergenceError, from_plain
+from annlab.network.holdout import hold_out
 from annlab.network.threads import one_blas_thread
 
 FISH = load_dataset("qsar_fish_toxicity")
@@ -103,7 +104,7 @@ def test_balanced_class_weights_raise_the_recall_of_a_rare_class():
 
 def test_a_class_of_one_row_is_never_held_out():
     targets = np.array([0] + [1] * 50 + [2] * 49)[:, None]
-    held = NetworkClassifier()._hold_out(targets, 20)
+    held = hold_out(np.arange(100.0)[:, None], np.arange(100), 0.2, targets[:, 0])
     assert np.bincount(targets[held, 0]).tolist() == [0, 10, 9]
 
 
