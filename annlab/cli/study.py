@@ -114,6 +114,8 @@ def _predict(options: argparse.Namespace) -> None:
     for note in table.attrs.get("notes", []):
         print(f"annlab: {note}", file=sys.stderr)
     predictions = study.predict(table)
+    for remark in study.model_.familiarity.remarks(study.model_.columns.inputs(table)):
+        print(remark)
     options.out.parent.mkdir(parents=True, exist_ok=True)
     write_csv(predictions, options.out)
     print(f"Wrote {len(predictions)} prediction(s) to {options.out}.")

@@ -1,6 +1,9 @@
 """From raw rows to a study's inputs, in the same way for training and for prediction."""
 
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -33,11 +36,14 @@ class Columns:
 
     def inputs(self, table: pd.DataFrame) -> pd.DataFrame:
         """Floats for numbers, ranks and dates; text for categories; NaN for gaps."""
-        table = with_text_names(table)
+        table = _with_usual_names(with_text_names(table), self.names)
         require_columns(self.names, table.columns, "The table")
         cleaner = Cleaner()
         cleaner.columns_, cleaner.feature_names_in_ = self.learned, np.array(self.names, object)
         inputs = cleaner.transform(table[self.names].reset_index(drop=True))
+        for column in self.learned:
+            if column.get("spellings"):
+                inputs[column["name"]] = _with_usual_codes(inputs[column["name"]], column)
         for name, order in self.ordinal.items():
             ranks = {label_key(label): rank for rank, label in enumerate(order)}
             inputs[name] = inputs[name].map(label_key, na_action="ignore").map(ranks).astype(float)
@@ -48,6 +54,32 @@ class Columns:
         if (measured := inputs.select_dtypes("number")).size:
             numbers(measured, allow_missing=True)  # names a column that holds infinity
         return inputs
+
+
+def _with_usual_names(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Take "temp" for an absent "Temp". In a short name, such as K or Co, case is meaning."""
+    absent = [name for name in names if name not in table and len(name) > 2]
+    if not absent:
+        return table
+    spare = table.columns.difference(names)
+    return checked(table.rename(columns=_unique_matches(spare, absent, label_key)))
+
+
+def _with_usual_codes(labels: pd.Series, learned: dict) -> pd.Series:
+    """Take 1 for the known code "01": a spreadsheet drops leading zeros."""
+    known = set(learned["spellings"].values())
+    unseen = [label for label in labels.dropna().unique() if label not in known]
+    matches = _unique_matches(unseen, known, partial(pd.to_numeric, errors="coerce"))
+    return labels.map(lambda label: matches.get(label, label)) if matches else labels
+
+
+def _unique_matches(given: Collection[str], wanted: Collection[str], key: Callable) -> dict:
+    """For each of `given`, the one of `wanted` with the same key, if there is exactly one."""
+    by_key = defaultdict(list)
+    for text in wanted if len(given) else ():
+        by_key[key(text)].append(text)
+    found = ((text, by_key.get(own, [])) for text in given if (own := key(text)) == own)  # not NaN
+    return {text: same[0] for text, same in found if len(same) == 1}
 
 
 def days_since_1970(column: pd.Series) -> np.ndarray:

@@ -9,6 +9,7 @@ from annlab.evaluate.uncertainty import Domain, intervals
 from annlab.study.columns import Columns
 from annlab.study.committee import Committee, Rows
 from annlab.study.preparation import Method, Preparation, prepare
+from annlab.study.settings import listed
 
 CELLS_AT_ONCE = 2_000_000
 
@@ -31,6 +32,17 @@ class Familiarity:
         for name, seen in self.labels.items():
             inside &= inputs[name].isin(seen) | gaps[name]
         return inside.to_numpy()
+
+    def remarks(self, inputs: pd.DataFrame) -> list[str]:
+        """The gaps and the unseen labels of these rows, in words."""
+        gaps = inputs.isna().sum()
+        said = [
+            f"{n!r}: filled {count} empty or coded cell(s)." for n, count in gaps[gaps > 0].items()
+        ]
+        for name, seen in self.labels.items():
+            if unseen := sorted(set(inputs[name].dropna()) - set(seen)):
+                said.append(f"{name!r}: the training rows never had {listed(unseen, 5)}.")
+        return said
 
 
 def familiarity(rows: Rows, impute: str) -> Familiarity:

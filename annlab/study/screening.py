@@ -15,7 +15,7 @@ from annlab.study.preparation import MOST_CATEGORIES
 from annlab.study.settings import Settings, listed
 
 MOST_COLUMNS = 50_000
-SET_ASIDE = ("identifier", "constant", "split_marker", "leak")
+SET_ASIDE = ("identifier", "constant", "almost_empty", "split_marker", "leak")
 
 # For each kind in the audit: the sentence, and the setting that overrides the treatment.
 _TREATMENTS = {
@@ -65,6 +65,10 @@ def screen(table: pd.DataFrame, settings: Settings) -> Screened:
     message = "It says which rows someone trained and tested on."
     markers = [name for name, column in raw.items() if leaks.is_split_marker(column)]
     findings += [Finding("split_marker", str(name), message) for name in markers]
+    filled = raw.count()
+    for name, count in filled[(filled > 0) & (filled < min(10, len(raw) / 10))].items():
+        message = f"Only {count} cell(s) are filled: too few to learn from."
+        findings.append(Finding("almost_empty", str(name), message))
     raw = _without(raw, findings, settings)
     columns = _learn_columns(raw, settings)
     inputs = columns.inputs(raw)
@@ -146,3 +150,6 @@ def _oddities(inputs: pd.DataFrame, columns: Columns) -> Iterator[Finding]:
         elif learned["holds"] == "category" and inputs[name].nunique() > MOST_CATEGORIES:
             message = f"Only its {MOST_CATEGORIES} commonest labels are told apart."
             yield Finding("many_categories", name, message, "drop")
+        elif name in columns.text and inputs[name].dropna().astype(str).str.isdigit().all():
+            message = "Its digits are read as labels. If they are amounts, remove leading zeros."
+            yield Finding("codes", name, message)

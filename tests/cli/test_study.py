@@ -34,9 +34,10 @@ def test_fit_writes_its_three_files(folder):
     assert ("sentinel", "depth") in [(f["kind"], f["column"]) for f in metrics["findings"]]
 
 
-def test_predict_reads_labels_as_fit_did_and_writes_text_as_text(folder):
+def test_predict_reads_labels_as_fit_did_and_writes_text_as_text(folder, capsys):
     (folder / "new.csv").write_text("note,plot,depth\na,1,8.5\nb,1,\nc,2,0.5\n", encoding="utf-8")
     assert main(["predict", "run/model.annlab", "new.csv", "--out", "out.csv"]) == 0
+    assert "'plot': the training rows never had '2'" in capsys.readouterr().out
     written = pd.read_csv(folder / "out.csv")
     assert list(written) == ["prediction", "p_=wet", "p_dry", "in_domain"]
     assert written["prediction"][0] == "'=wet"

@@ -92,8 +92,17 @@ def test_raw_rows_are_taken_in_any_form(fitted, table):
     untidy = rows[["site", "z", "x"]].assign(note="seen", site=rows["site"].str.upper())
     pd.testing.assert_frame_equal(fitted.predict(untidy), fitted.predict(rows))
     assert list(fitted.predict(rows).index) == list("aabbcc")
-    with pytest.raises(ValueError, match=r"no column 'site'\. Did you mean 'Site'"):
-        fitted.predict(rows.rename(columns={"site": "Site"}))
+    with pytest.raises(ValueError, match=r"no column 'site'\. Did you mean 'sites'"):
+        fitted.predict(rows.rename(columns={"site": "sites"}))
+
+
+def test_what_a_spreadsheet_does_to_codes_and_names_changes_no_prediction(quick, table):
+    table["site"] = table["site"].map({"north": "01", "south": "02"})
+    table["remark"] = ["bloom!", *[None] * (len(table) - 1)]
+    study = quick().fit(table)
+    assert {"codes", "almost_empty"} <= set(study.findings_["kind"])
+    resaved = table[["x", "z"]].assign(Site=table["site"].astype(int))
+    pd.testing.assert_frame_equal(study.predict(resaved), study.predict(table))
 
 
 def test_strange_rows_get_a_prediction_and_a_warning(fitted):
