@@ -147,13 +147,13 @@ def summary(observed: ArrayLike, predicted: ArrayLike, positive: Any = None) -> 
 
 
 def per_class(observed: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
-    """Each class's counts and measures against the rest. `note` explains any NaN."""
+    """Each class's counts and measures against the rest. `undefined` explains any NaN."""
     table = {}
     for label, four in one_against_all(observed, predicted).items():
         measures = (counts.precision, counts.recall, counts.specificity, counts.f1)
         values = {measure.__name__: measure(*four) for measure in measures}
-        notes = [f"{name} {value}" for name, value in values.items() if np.isnan(value)]
-        table[label] = four._asdict() | values | {"note": "; ".join(notes)}
+        notes = [f"{name}: {v.reason}" for name, v in values.items() if isinstance(v, Undefined)]
+        table[label] = four._asdict() | values | {"undefined": "; ".join(notes)}
     return pd.DataFrame.from_dict(table, orient="index").rename_axis("positive class")
 
 

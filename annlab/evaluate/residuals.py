@@ -70,8 +70,9 @@ def white(residual: ArrayLike, X: Any) -> ResidualTest:
 def durbin_watson(residual: ArrayLike, X: Any = None) -> ResidualTest:
     """Is each residual like the one before it? The statistic is 2 if not, and falls to 0 if so.
 
-    The p-value is one-sided, for positive autocorrelation. Pass `X` if the residuals come from
-    a least-squares fit to `X`, since the fit itself makes them depend on each other a little.
+    The residuals are centred first. The p-value is one-sided, for positive autocorrelation.
+    Pass `X` if the residuals come from a least-squares fit to `X`, since the fit itself makes
+    them depend on each other a little.
     """
     name, fault = "Durbin-Watson", "likeness to the previous row"
     e, inputs = _with_inputs(residual, np.zeros(np.shape(residual)[:1]) if X is None else X)

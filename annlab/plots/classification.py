@@ -114,7 +114,7 @@ def by_class(
     sizes = sizes.sort_values(ascending=False, kind="stable")
     values = np.array([classification.of_counts(measure, fours[label]) for label in sizes.index])
     ax.vlines(range(len(values)), 0, values, color=style.SKY, linewidth=14)
-    for place in np.flatnonzero(np.isnan(values)):
+    for place in np.flatnonzero(np.isnan(values)).tolist():
         ax.text(place, 0.02, "undefined", rotation=90, ha="center", color=style.FAULT, fontsize=9)
     for average, line in ((classification.micro, "-"), (classification.macro, "--")):
         value = average(measure, observed, predicted)
@@ -125,7 +125,7 @@ def by_class(
     style.legend(ax)
 
 
-def _unsigned(value: float, position: int) -> str:
+def _unsigned(value: float, position: float) -> str:
     return f"{abs(value):g}"
 
 

@@ -104,13 +104,13 @@ def who_lands_where(left, right, way, seed):
 # has sampled. How do you split the 600 rows?
 #
 # - **a.** At random, since every row then has the same chance.
-# - **b.** Stratified by lake, so that every set has samples from all 12.
-# - **c.** By group, so that each lake is wholly in one set.
+# - **b.** By group, so that each lake is wholly in one set.
+# - **c.** Stratified by lake, so that every set has samples from all 12.
 # - **d.** Systematically, taking every fifth sample for the test.
 
 # %%
 ### BEGIN SOLUTION
-new_lakes = "c"
+new_lakes = "b"
 ### END SOLUTION
 
 exercises.check("new_lakes", new_lakes)
@@ -226,7 +226,6 @@ def twelve_students(ax):
         for name, scheme in schemes.items()
     }
     plots.resampling.spread(ax, reported, "RMSE reported by each of twelve students")
-    return {f"SD, {name}": np.std(reported[name], ddof=1) for name in ["One 80/20 split", "5 folds"]}
 
 
 # %% [markdown]
@@ -357,21 +356,21 @@ def replicates(ax, statistic, n, seed):
 #
 # ### Exercise 2: the jackknife
 #
-# Write the jackknife standard error of the **range** of `values`, the largest minus the smallest. Follow the
-# formula above.
+# Concentrations are often summed up by their **geometric mean**, `np.exp(np.mean(np.log(values)))`. Write its
+# jackknife standard error, following the formula above.
 
 
 # %%
-def jackknife_range(values):
-    """Return the jackknife standard error of max(values) - min(values)."""
+def jackknife_error(values):
+    """Return the jackknife standard error of the geometric mean of the values."""
     ### BEGIN SOLUTION
     n = len(values)
-    thetas = np.array([np.ptp(np.delete(values, i)) for i in range(n)])
+    thetas = np.array([np.exp(np.log(np.delete(values, i)).mean()) for i in range(n)])
     return np.sqrt((n - 1) / n * np.sum((thetas - thetas.mean()) ** 2))
     ### END SOLUTION
 
 
-exercises.check("jackknife_range", jackknife_range)
+exercises.check("jackknife_error", jackknife_error)
 
 # %% [markdown]
 # ### Question 2

@@ -377,7 +377,7 @@ print(f"In the search: {found.best_score_:.2f}")
 print("On the test set:", test_error)
 
 # %% [markdown]
-# That is a larger drop than the winner's luck can explain, and the wide interval says why. A test set of 155
+# That is worse by more than the winner's luck can explain, and the wide interval says why. A test set of 155
 # rows has luck of its own, and this one holds three chemicals that the model gets badly wrong. It is tempting
 # to draw another test set. Don't: report the figure with its interval. On a table this small, nested
 # cross-validation is the steadier of the two, because every row takes a turn at testing.

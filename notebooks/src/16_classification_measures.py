@@ -62,8 +62,8 @@ classification.confusion_matrix(observed, predicted)
 
 # %% [markdown]
 # This is the **confusion matrix**. Call the class that you are looking for **positive**: here, `WS`. Then
-# each cell is a true positive (TP), a false positive (FP, a false alarm), a false negative (FN, a miss) or a
-# true negative (TN). Every measure in the table is made of these four counts.
+# each prediction is a true positive (TP), a false positive (FP, a false alarm), a false negative (FN, a miss)
+# or a true negative (TN). Every measure in the table is made of these four counts.
 #
 # | Measure | Formula | The question that it answers |
 # | :-- | :-- | :-- |
@@ -218,8 +218,10 @@ def rare_positives(left, right, prevalence):
 # So 0.5 is right only if the two errors cost the same. And the formula holds only if the probabilities are
 # **calibrated**: of the cells given 0.8, 80% should really be positive. A **calibration plot** checks that,
 # by putting the cells into bins of similar probability. The **Brier score**, the mean of $(p - y)^2$ with $y$
-# as 1 or 0, rewards both good ranking and good calibration. Lower is better. Without calibration you can
-# still try every threshold on the validation rows: that is `sweep.cheapest(false_positive=4)`.
+# as 1 or 0, rewards both good ranking and good calibration. Lower is better. The **log loss**, the mean of
+# $-\ln$(the probability given to the true class), does likewise, and is harder on confident errors. Without
+# calibration you can still try every threshold on the validation rows: that is
+# `sweep.cheapest(false_positive=4)`.
 #
 # **Predict.** A bad cell in the analysis does more harm than a good cell lost. Which way should the threshold
 # move? And what does long training do to the calibration plot? *Recalibrate* applies **Platt scaling**, a
@@ -331,8 +333,8 @@ def ten_classes(ax):
 
 
 # %% [markdown]
-# Each cell is shaded by its share of its row. The commonest confusion is between the cytosol and the nucleus,
-# and the `VAC` column is empty.
+# Each square is shaded by its share of its row. The commonest confusion is between the cytosol and the
+# nucleus, and the `VAC` column is empty.
 #
 # There are two ways to boil ten sets of counts down to one figure, and they work for *any* measure $M$ of the
 # four counts. With $K$ classes,
@@ -351,8 +353,8 @@ measures = {
     "Precision": counts.precision,
     "F1": counts.f1,
     "Specificity": counts.specificity,
+    "Your own: TP / (TP + FP + FN)": lambda tp, fp, fn, tn: tp / (tp + fp + fn),
 }
-measures["Your own: TP / (TP + FP + FN)"] = lambda tp, fp, fn, tn: tp / (tp + fp + fn)
 
 
 @explore(
@@ -378,10 +380,10 @@ def averages(ax, measure, weighing):
 #
 # The network never predicts the vacuole, `VAC`. Its recall of 0 is one vote in ten for the macro average, but
 # only 30 proteins in 1462 for the micro average. (By the same rule the five `ERL` proteins, all found, lift
-# the macro average: small classes make it jumpy.) Its precision is 0/0, so macro precision is undefined.
-# (Some software silently counts it as 0. If you do, with `undefined=0`, say so.) Weighting the classes alike
-# finds some `VAC` proteins, at a clear cost in accuracy. Specificity is high whatever happens, since most
-# proteins are negatives for any one class.
+# the macro average: small classes make it jumpy.) The precision for `VAC` is 0/0, so macro precision is
+# undefined. (Some software silently counts it as 0. If you do, with `undefined=0`, say so.) Weighting the
+# classes alike finds some `VAC` proteins, at a clear cost in accuracy. Specificity is high whatever happens,
+# since most proteins are negatives for any one class.
 #
 # </details>
 #
@@ -390,14 +392,14 @@ def averages(ax, measure, weighing):
 # A survey sorts bat calls into eight species. Two species make 95% of the calls, but the survey exists to
 # monitor the six rare ones. Which figure should choose the model?
 #
-# - **a.** Accuracy.
+# - **a.** Macro F1.
 # - **b.** Micro F1, because it combines precision and recall.
-# - **c.** Macro F1.
+# - **c.** Accuracy.
 # - **d.** Macro specificity.
 
 # %%
 ### BEGIN SOLUTION
-rare_bats = "c"
+rare_bats = "a"
 ### END SOLUTION
 
 exercises.check("rare_bats", rare_bats)

@@ -46,9 +46,9 @@ sizes = list(abalone.columns.drop(["sex", "rings"]))
 train, validation, _ = partitions.RandomSplit((0.55, 0.25, 0.2)).partition(abalone).take(abalone)
 
 
-def predictions(target):
+def predictions(target, rows=validation):
     network = NetworkRegressor(hidden=(16,), epochs=60, early_stopping=False, random_state=0)
-    return network.fit(train[sizes], target).predict(validation[sizes])
+    return network.fit(train[sizes], target).predict(rows[sizes])
 
 
 rings, predicted = validation["rings"].to_numpy(), predictions(train["rings"])
@@ -185,7 +185,7 @@ def same_score(plain, against_fitted, in_order, quantiles, fault):
 # At top right, the solid line is the local mean of the residuals and the dashed lines enclose two thirds of
 # them. *Bias* moves the whole band off zero. A *missed curve* bends it. *Unequal spread* opens it into a
 # funnel, and also curls the Q-Q plot, since a mixture of narrow and wide bells has long tails. *Heavy tails*
-# curl the Q-Q plot with no funnel. *Drift* is invisible in three panels, and unmistakable in the order of the
+# curl the Q-Q plot with no funnel. *Drift* barely shows in three panels, and is unmistakable in the order of the
 # rows.
 #
 # One $R^2$ stands for a model that is finished and five that need five different remedies.
@@ -193,7 +193,7 @@ def same_score(plain, against_fitted, in_order, quantiles, fault):
 # </details>
 #
 # Plot residuals against *predicted* values, never against observed ones. An observed value contains its own
-# residual, so that plot slopes upward even for a perfect model.
+# residual, so that plot slopes upward even for a healthy model.
 #
 # ## 3. Is the pattern real?
 #
@@ -212,8 +212,9 @@ def same_score(plain, against_fitted, in_order, quantiles, fault):
 #
 # $$d = \frac{\sum_{i=2}^{n} (e_i - e_{i-1})^2}{\sum_{i=1}^{n} e_i^2}$$
 #
-# It is near 2 for independent residuals, and falls towards 0 as neighbours grow alike. The **Ljung-Box** test
-# adds up the squared correlations at several **lags**, or distances in rows, so it can also catch a cycle.
+# It is near 2 for independent residuals, and falls towards 0 as neighbours grow alike. (annlab first
+# subtracts the residuals' mean, so that a bias is not mistaken for likeness.) The **Ljung-Box** test adds up
+# the squared correlations at several **lags**, or distances in rows, so it can also catch a cycle.
 
 # %%
 funnel = residuals.residuals(with_fault(faults["Unequal spread"], amount=0.3), fitted)
@@ -231,7 +232,7 @@ print(residuals.ljung_box(funnel, lags=10))
 
 # %%
 @explore(
-    fault=choice({name: faults[name] for name in list(faults)[1:]}, start="Unequal spread", label="Fault"),
+    fault=choice(faults, start="Unequal spread", label="Fault"),
     amount=slider(0.0, 1.0, start=0.3, step=0.05, label="Size of the fault"),
     n=steps([30, 100, 300], start=300, label="Rows"),
 )
@@ -364,15 +365,15 @@ def file_order(left, right):
 # A network predicts a river's daily nitrate level. On held-out days, in date order, its residuals have
 # $d = 0.4$. What follows?
 #
-# - **a.** The errors are small, since $d$ is near zero.
-# - **b.** The errors grow with the nitrate level, so you should predict its logarithm.
-# - **c.** The errors persist from day to day. Look for a slowly changing input that is missing, and split by
+# - **a.** The errors persist from day to day. Look for a slowly changing input that is missing, and split by
 #   time.
+# - **b.** The errors grow with the nitrate level, so you should predict its logarithm.
+# - **c.** The errors are small, since $d$ is near zero.
 # - **d.** You should shuffle the rows, which brings $d$ back to 2.
 
 # %%
 ### BEGIN SOLUTION
-nitrate = "c"
+nitrate = "a"
 ### END SOLUTION
 
 exercises.check("nitrate", nitrate)
@@ -387,21 +388,18 @@ exercises.check("nitrate", nitrate)
 
 
 # %%
+doubled = validation[sizes] * [2 if "weight" in name else 1 for name in sizes]
+misled = predictions(train["rings"], rows=doubled)
+
+
 @figure()
 def trend_line(left, right):
-    network = NetworkRegressor(hidden=(16,), epochs=60, early_stopping=False, random_state=0)
-    network.fit(train[sizes], train["rings"])
-    factor = [2 if "weight" in name else 1 for name in sizes]
-    scores = {}
-    for ax, name, scale in [(left, "Right unit", 1), (right, "Wrong unit", factor)]:
-        estimate = network.predict(validation[sizes] * scale)
+    for ax, name, estimate in [(left, "Right unit", predicted), (right, "Wrong unit", misled)]:
+        correlation, r2 = regression.squared_correlation(rings, estimate), regression.r2(rings, estimate)
         plots.regression.predicted_against_observed(
             ax, rings, estimate, "rings", colour=plots.style.VALIDATION, limits=(0, 35)
         )
-        ax.set_title(name)
-        scores[f"{name}: correlation²"] = regression.squared_correlation(rings, estimate)
-        scores[f"{name}: R²"] = regression.r2(rings, estimate)
-    return scores
+        ax.set_title(f"{name}: correlation² {correlation:.2f}, R² {r2:.2f}")
 
 
 # %% [markdown]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import skew
 
-from annlab.evaluate import residuals
+from annlab.evaluate import regression, residuals
 
 
 def test_each_measure_notices_its_own_kind_of_spoiling(chapter):
@@ -55,5 +55,9 @@ def test_the_abalone_funnel_closes_on_the_log_scale(chapter):
 
 
 def test_a_wrong_unit_halves_r2_but_hardly_the_correlation(chapter):
-    correlation, r2, wrong_correlation, wrong_r2 = chapter.trend_line.readouts().values()
+    correlation, r2, wrong_correlation, wrong_r2 = (
+        measure(chapter.rings, estimate)
+        for estimate in (chapter.predicted, chapter.misled)
+        for measure in (regression.squared_correlation, regression.r2)
+    )
     assert correlation - wrong_correlation < 0.1 and wrong_r2 / r2 == pytest.approx(0.5, abs=0.25)

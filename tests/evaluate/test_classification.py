@@ -72,7 +72,7 @@ def test_a_class_never_predicted_has_no_precision():
     assert str(macro()) == "undefined (with 'c' as positive, no row was predicted positive)"
     assert macro(undefined=0) == 0.5
     assert "divides by zero" in classification.macro(lambda a, b, *_: a / (a + b), *pair).reason
-    assert "no row was predicted" in classification.per_class(*pair).loc["c", "note"]
+    assert "no row was predicted" in classification.per_class(*pair).loc["c", "undefined"]
     shown = repr(classification.summary(*pair, positive="c"))
     assert "undefined (no row was predicted positive)" in shown and "positive class: c" in shown
 

@@ -97,7 +97,7 @@ class Search(MetaEstimatorMixin, BaseEstimator):
         if not splits:
             raise ValueError("The splitter gave no splits. A generator can be used only once.")
         for earlier in ("best_params_", "best_score_", "best_estimator_"):
-            vars(self).pop(earlier, None)
+            self.__dict__.pop(earlier, None)
         self.trials_: list[Trial] = []
         attempt = partial(self._attempt, space, problem, splits)
         try:

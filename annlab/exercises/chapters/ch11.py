@@ -13,12 +13,16 @@ def _in_blocks(rows: np.ndarray, k: int) -> list:
     return [(rows[~np.isin(rows, block)], block) for block in np.array_split(rows, k)]
 
 
-def _ranges(values: np.ndarray) -> np.ndarray:
-    return np.array([np.ptp(np.delete(values, i)) for i in range(len(values))])
+def _geometric_mean(values: np.ndarray) -> float:
+    return float(np.prod(values ** (1 / len(values))))
 
 
-def _jackknife_range(values: np.ndarray) -> float:
-    return float(np.sqrt(len(values) - 1) * _ranges(values).std())
+def _replicates(values: np.ndarray) -> np.ndarray:
+    return np.array([_geometric_mean(np.delete(values, i)) for i in range(len(values))])
+
+
+def _jackknife_error(values: np.ndarray) -> float:
+    return float(np.sqrt(len(values) - 1) * _replicates(values).std())
 
 
 def _past_and_future(times: np.ndarray, start: int, gap: int) -> tuple:
@@ -34,14 +38,14 @@ def _hours(rng: np.random.Generator, size: int) -> tuple:
 EXERCISES = [
     Question(
         name="new_lakes",
-        correct="c",
+        correct="b",
         explanations={
             "a": "Every test sample would have some 35 neighbours from its own lake in training. "
             "That scores new samples from known lakes, which is an easier task than yours.",
-            "b": "This guarantees that the model has met every lake on which it is tested. Strata "
-            "are for what should be alike in all sets, and groups for what should be new.",
-            "c": "The test lakes are then as new to the model as the real ones will be. With only "
+            "b": "The test lakes are then as new to the model as the real ones will be. With only "
             "12 lakes, cross-validate by group so that each gets its turn.",
+            "c": "This guarantees that the model has met every lake on which it is tested. Strata "
+            "are for what should be alike in all sets, and groups for what should be new.",
             "d": "Every fifth sample comes from the same lakes as the other four, so no test lake "
             "would be new to the model.",
         },
@@ -76,28 +80,30 @@ EXERCISES = [
         ],
     ),
     Function(
-        name="jackknife_range",
-        reference=_jackknife_range,
+        name="jackknife_error",
+        reference=_jackknife_error,
         inputs=lambda rng, size: (rng.permutation(rng.uniform(0.5, 4, size).cumsum()).round(1),),
         edges={"two values are equal": (np.array([1.0, 4.0, 9.0, 9.0]),)},
         mistakes={
             "That is the plain standard deviation of the replicates, which is far too small. "
-            "Multiply their sum of squares by (n - 1) / n.": lambda v: _ranges(v).std(),
-            "You divided the sum of squares by n - 1. The jackknife multiplies it by (n - 1) / n.": (
-                lambda v: _ranges(v).std(ddof=1)
+            "Multiply their sum of squares by (n - 1) / n.": lambda v: _replicates(v).std(),
+            "You divided the sum of squares by n - 1. Multiply it by (n - 1) / n instead.": (
+                lambda v: _replicates(v).std(ddof=1)
             ),
-            "That is the variance. Take its square root.": lambda v: _jackknife_range(v) ** 2,
-            "You measured from the range of all the values. Use the mean of the replicates.": (
-                lambda v: np.sqrt((len(v) - 1) * np.mean((_ranges(v) - np.ptp(v)) ** 2))
+            "That is the variance. Take its square root.": lambda v: _jackknife_error(v) ** 2,
+            "You measured from the whole sample's statistic. Use the mean of the replicates.": (
+                lambda v: np.sqrt(
+                    (len(v) - 1) * np.mean((_replicates(v) - _geometric_mean(v)) ** 2)
+                )
             ),
-            "That is the standard error of the mean. The statistic here is the range.": (
+            "That is the standard error of the ordinary mean, not of the geometric one.": (
                 lambda v: v.std(ddof=1) / np.sqrt(len(v))
             ),
         },
         ready_made=["annlab.jackknife"],
         hints=[
             "`np.delete(values, i)` is a copy of the array without position i.",
-            "Collect the range of each of the n shortened arrays in an array, `thetas`.",
+            "Collect the statistic of each of the n shortened arrays in an array, `thetas`.",
             "The sum in the formula is `np.sum((thetas - thetas.mean()) ** 2)`.",
         ],
     ),
@@ -137,7 +143,7 @@ EXERCISES = [
             ),
         },
         hints=[
-            "There is no need to sort. Compare `times` with a number, to get True or False per row.",
+            "There is no need to sort. Compare `times` with a number, for True or False per row.",
             "`np.flatnonzero(times >= start)` gives the positions at which the comparison is true.",
         ],
     ),

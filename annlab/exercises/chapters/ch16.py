@@ -141,13 +141,13 @@ EXERCISES = [
     ),
     Question(
         name="rare_bats",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "A model that knows only the two common species could reach 95% and be useless.",
+            "a": "Each species has one vote, and F1 falls both when a rare bat is missed and when "
+            "it is reported falsely.",
             "b": "With one label per call, micro F1 is exactly the accuracy, which the two common "
             "species decide.",
-            "c": "Each species has one vote, and F1 falls both when a rare bat is missed and when "
-            "it is reported falsely.",
+            "c": "A model that knows only the two common species could reach 95% and be useless.",
             "d": "A species that is never predicted has a perfect specificity, so ignoring all six "
             "rare ones would score splendidly.",
         },

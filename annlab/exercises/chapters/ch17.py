@@ -119,14 +119,14 @@ EXERCISES = [
     ),
     Question(
         name="nitrate",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "d is a ratio, and stays the same if every error is multiplied by ten. It says "
-            "how alike neighbouring errors are, and nothing of their size.",
+            "a": "Today's error largely repeats yesterday's, so something slow, such as soil "
+            "moisture, is unaccounted for. Random folds would leak it between neighbouring days.",
             "b": "That would be unequal spread, which Breusch-Pagan or White would find. "
             "Durbin-Watson looks only at the order.",
-            "c": "Today's error largely repeats yesterday's, so something slow, such as soil "
-            "moisture, is unaccounted for. Random folds would leak it between neighbouring days.",
+            "c": "d is a ratio, and stays the same if every error is multiplied by ten. It says "
+            "how alike neighbouring errors are, and nothing of their size.",
             "d": "It would, but only by hiding the evidence. The errors would be the same errors, "
             "and would still come in runs when the model is used.",
         },
