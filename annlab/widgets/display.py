@@ -34,7 +34,7 @@ def show(
     shell: Any = get_ipython()
     if shell is None:
         return
-    bundle: dict[str, Any] = {"text/plain": caption}
+    bundle: dict[str, Any] = {} if widget is None else {"text/plain": caption}
     if still is not None:
         bundle["image/png"] = base64.b64encode(still).decode("ascii")
     if widget is not None:
@@ -43,6 +43,8 @@ def show(
             _watch_cells(shell)
             _closers[cell].append(on_close or (lambda: close(widget)))
     display(bundle, metadata={"image/png": {"width": width}, "annlab": {}}, raw=True)
+    if widget is None and caption:  # a front end shows only the richest part of a bundle
+        display({"text/plain": caption}, raw=True)
 
 
 def close(widget: ipywidgets.Widget) -> None:
