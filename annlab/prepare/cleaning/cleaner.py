@@ -99,9 +99,10 @@ class Cleaner(TransformerMixin, BaseEstimator):
 def _readings(column: pd.Series) -> cells.Readings:
     readings = cells.read_numbers(column)
     if readings.stray.any():
+        strays = column[readings.stray]
         raise ValueError(
-            f"Column {column.name!r} holds numbers, but also text such as "
-            f"{column[readings.stray].iloc[0]!r} ({readings.stray.sum()} cell(s)). Correct it, "
+            f"Column {column.name!r} holds numbers, but also text in {len(strays)} cell(s), such "
+            f"as {strays.iloc[0]!r} in row {strays.index[0]} (of the table's index). Correct it, "
             "leave the cell empty if the value is unknown, or write a detection limit as '<0.05'."
         )
     return readings

@@ -45,5 +45,5 @@ def test_a_column_can_be_left_untreated():
 
 
 def test_text_in_a_column_of_numbers_is_named():
-    with pytest.raises(ValueError, match=r"'lead'.*'lost'"):
+    with pytest.raises(ValueError, match=r"'lead'.*'lost' in row 0"):
         Cleaner().fit(TRAIN).transform(TRAIN.assign(lead="lost"))
