@@ -16,8 +16,8 @@ def classes(ax: Axes, points: Any, labels: ArrayLike, **options: Any) -> None:
     table = pd.DataFrame(points)
     xy, (codes, names) = table.to_numpy(), pd.factorize(np.asarray(labels), sort=True)
     for code, name in enumerate(names):
-        look = {"color": style.PALETTE[code % len(style.PALETTE)], "label": style.plain(name)}
-        ax.plot(*xy[codes == code, :2].T, **{"linestyle": "", "marker": "."} | look | options)
+        look = {"color": style.PALETTE[code % len(style.PALETTE)], "marker": ".", **options}
+        ax.plot(*xy[codes == code, :2].T, linestyle="", label=style.plain(name), **look)
     ax.set(xlabel=style.plain(table.columns[0]), ylabel=style.plain(table.columns[1]))
 
 

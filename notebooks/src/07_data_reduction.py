@@ -86,7 +86,10 @@ def rebuilding(left, right, k, sample):
     left.set(xlabel="Wavelength (nm)", ylabel="Absorbance", ylim=(2, 5.5))
     plots.style.legend(left)
     plots.reduction.scree(right, reducer)
-    return {"Variance kept": f"{reducer.variance_shares_[:k].sum():.4%}", "Largest error": abs(rebuilt - measured).max()}
+    return {
+        "Variance kept": f"{reducer.variance_shares_[:k].sum():.4%}",
+        "Largest error": abs(rebuilt - measured).max(),
+    }
 
 
 # %% [markdown]
@@ -131,7 +134,10 @@ def meaning(left, right, number):
     left.set(xlabel="Wavelength (nm)", ylabel="Loading", ylim=(-0.4, 0.4))
     right.plot(scores[name] / scores[name].std(), train["fat"], ".", color=plots.style.TRAIN)
     right.set(xlabel="Score (standard deviations)", ylabel="Fat (%)", xlim=(-5, 5), ylim=(0, 52))
-    return {"Share of variance": f"{pca.variance_shares_[number - 1]:.5%}", "Correlation with fat": scores[name].corr(train["fat"])}
+    return {
+        "Share of variance": f"{pca.variance_shares_[number - 1]:.5%}",
+        "Correlation with fat": scores[name].corr(train["fat"]),
+    }
 
 
 # %% [markdown]
@@ -201,13 +207,19 @@ exercises.check("lake_component", lake_component)
 #
 # A common rule says to keep 99% of the variance. Let us commit that **mistake** and measure it. A *pipeline*
 # chains the PCA and the network into one model, so that both learn from the training rows only. The option
-# `whiten=True` divides each score by its standard deviation. Otherwise the tenth input would be thousands of
+# `whiten=True` divides each score by its standard deviation. Otherwise the tenth input would be a thousand
 # times smaller than the first, and the network would hardly notice it.
 
 # %% tags=["nbval-ignore-output"]
 network = NetworkRegressor(
-    hidden=(6,), activation="tanh", optimizer="lbfgs", epochs=500, l2=0.001,
-    early_stopping=False, scale_inputs=False, random_state=0,
+    hidden=(6,),
+    activation="tanh",
+    optimizer="lbfgs",
+    epochs=500,
+    l2=0.001,
+    early_stopping=False,
+    scale_inputs=False,
+    random_state=0,
 )
 
 
@@ -236,8 +248,13 @@ print(f"Validation RMSE of guessing the mean:     {guessing:.1f} % fat")
 known = meat[:172]
 standard_split = [(np.arange(129), np.arange(129, 172))]
 curve = reduction.add_components(
-    reduction.PrincipalComponents(whiten=True), network, known[channels], known["fat"],
-    most=20, patience=20, splitter=standard_split,
+    reduction.PrincipalComponents(whiten=True),
+    network,
+    known[channels],
+    known["fat"],
+    most=20,
+    patience=20,
+    splitter=standard_split,
 )
 curve
 
@@ -333,7 +350,8 @@ for title, model, published in [("Linear model", linear, 2.78), ("10-6-1 network
 
 # %%
 for count in (100, 1_000_000):
-    print(f"{count:>9,} rows: {reduction.dimensions_needed(count, 0.3)} sums can keep every squared distance within 30%")
+    needed = reduction.dimensions_needed(count, tolerance=0.3)
+    print(f"{count:>9,} rows: {needed} sums can keep every squared distance within 30%")
 
 # %% [markdown]
 # That bound covers the very worst pair, and most pairs do much better. Below, every pair of rows gives one ratio,
@@ -343,7 +361,10 @@ for count in (100, 1_000_000):
 # unrelated columns, where there is no pattern to find?
 
 # %%
-tables = {"Spectra": train[channels].to_numpy(), "1,000 unrelated columns": np.random.default_rng(0).normal(size=(70, 1000))}
+tables = {
+    "Spectra": train[channels].to_numpy(),
+    "1,000 unrelated columns": np.random.default_rng(0).normal(size=(70, 1000)),
+}
 
 
 @explore(k=steps([1, 2, 5, 10, 20, 50], start=10, label="Components"), table=choice(list(tables), label="Table"))
@@ -435,13 +456,20 @@ def accuracy(X, y):
 with_every_row = accuracy(patches[pixels], patches["class"])
 
 
+# %%
 @explore(k=steps([6, 12, 30, 100, 300], start=12, label="Rows kept"))
 def prototypes(ax, k):
     short, kinds = reduction.ClusterPrototypes(k, random_state=0).fit_resample(patches[pixels], patches["class"])
     drawn = patches.sample(k, random_state=0)
     plots.extraction.classes(ax, patches[["p5_b2", "p5_b4"]][::3], patches["class"][::3], alpha=0.2)
-    plots.extraction.classes(ax, short[["p5_b2", "p5_b4"]], kinds, marker="o", markersize=8, markeredgecolor="black")
-    ax.set(xlabel="Red brightness", ylabel="Near-infrared brightness", title="Patches and prototypes, coloured by kind of ground")
+    plots.extraction.classes(
+        ax, short[["p5_b2", "p5_b4"]], kinds, marker="o", markersize=8, markeredgecolor="black"
+    )
+    ax.set(
+        xlabel="Red brightness",
+        ylabel="Near-infrared brightness",
+        title="Patches and prototypes, coloured by kind of ground",
+    )
     return {
         "Accuracy from prototypes": accuracy(short, kinds),
         "From random rows": accuracy(drawn[pixels], drawn["class"]),

@@ -90,7 +90,8 @@ transforms["morlet"].coefficients.shape  # scales × hours
     shift=slider(0, 511, start=90, label="Position (hours)"),
     period=slider(6, 128, start=24, label="Period (hours)"),
     wavelet=choice({"Morlet": "morlet", "Mexican hat": "mexican_hat"}, label="Wavelet"),
-    rows=2, height=5,
+    rows=2,
+    height=5,
 )
 def sliding(top, bottom, shift, period, wavelet):
     result = transforms[wavelet]
@@ -101,7 +102,9 @@ def sliding(top, bottom, shift, period, wavelet):
     top.set(xlim=(0, 511), ylim=(-26, 16), ylabel="°C")
     plots.style.legend(top)
     plots.wavelets.scalogram(bottom, result, "hours", top=25)
-    bottom.plot(shift, np.log2(result.periods[row]), "o", color=plots.style.RED, markersize=8, markeredgecolor="white")
+    bottom.plot(
+        shift, np.log2(result.periods[row]), "o", color=plots.style.RED, markersize=8, markeredgecolor="white"
+    )
     bottom.set_yticks(np.log2([3, 6, 12, 24, 48, 96, 192]), ["3", "6", "12", "24", "48", "96", "192"])
     bottom.set_ylim(1, 8)
     return {"|W|": abs(result.coefficients[row, shift]), "Energy of the wavelet": np.sum(abs(shape) ** 2)}
@@ -159,7 +162,9 @@ print("The round trip is exact:", np.allclose(transforms["morlet"].inverse(), ma
 
 # %%
 start = year.index.get_loc("2013-05-01 00:00")
-with_context = wavelets.continuous_transform(year.to_numpy()[start - 768 : start + 1280], transforms["morlet"].scales)
+with_context = wavelets.continuous_transform(
+    year.to_numpy()[start - 768 : start + 1280], transforms["morlet"].scales
+)
 
 
 @explore(period=steps([12, 24, 48, 96, 168], start=24, label="Period (hours)"))
@@ -293,7 +298,9 @@ def step_or_tide(left, right, count, signal):
 # %%
 visibility = hourly["visib"]["2013-05-01":][:512].to_numpy()
 noisy = visibility + np.random.default_rng(0).normal(0, 1, 512)
-estimates = {f"{width}-hour mean": pd.Series(noisy).rolling(width, center=True, min_periods=1).mean() for width in (3, 9)}
+estimates = {
+    f"{width}-hour mean": pd.Series(noisy).rolling(width, center=True, min_periods=1).mean() for width in (3, 9)
+}
 
 for title, estimate in {"Noisy": noisy, **estimates, "Wavelets": wavelets.denoise(noisy, "haar")}.items():
     print(f"{title:<12} RMSE {regression.rmse(visibility, estimate):.2f} miles")
@@ -358,7 +365,9 @@ exercises.check("soft_threshold", soft_threshold)
 # %%
 meat = load_dataset("tecator_nir")
 slopes, fat = construction.spectral_derivative(meat.filter(like="x_"), order=1), meat["fat"]
-network = NetworkRegressor((6,), activation="tanh", optimizer="lbfgs", epochs=300, l2=0.001, early_stopping=False, random_state=0)
+network = NetworkRegressor(
+    (6,), activation="tanh", optimizer="lbfgs", epochs=300, l2=0.001, early_stopping=False, random_state=0
+)
 
 
 def validation_error(model, inputs):
@@ -374,7 +383,10 @@ wavelets.WaveletCompression(4).fit(slopes[:129]).get_feature_names_out().tolist(
 
 
 # %%
-@explore(k=steps([1, 2, 3, 5, 10, 20, 30], start=5, label="Coefficients"), basis=choice(["sym4", "haar", "Fourier"], label="Basis"))
+@explore(
+    k=steps([1, 2, 3, 5, 10, 20, 30], start=5, label="Coefficients"),
+    basis=choice(["sym4", "haar", "Fourier"], label="Basis"),
+)
 def compressing(ax, k, basis):
     compression = wavelets.FourierCompression(k) if basis == "Fourier" else wavelets.WaveletCompression(k, basis)
     rows = slopes.to_numpy()

@@ -65,7 +65,10 @@ def good_feature(ax, inputs, units, rows):
     plots.regression.predicted_against_observed(
         ax, others["whole_weight"], predicted, "weight (g)", colour=plots.style.VALIDATION, limits=(-150, 600)
     )
-    return {"Validation RMSE (g)": regression.rmse(others["whole_weight"], predicted), "Weights": network.parameters_.size}
+    return {
+        "Validation RMSE (g)": regression.rmse(others["whole_weight"], predicted),
+        "Weights": network.parameters_.size,
+    }
 
 
 # %% [markdown]
@@ -88,7 +91,11 @@ def good_feature(ax, inputs, units, rows):
 # $$\sin(2\pi t / P) \qquad\text{and}\qquad \cos(2\pi t / P)$$
 
 # %%
-jfk = load_dataset("nyc_weather_hourly").query("origin == 'JFK'").assign(temp=lambda table: (table["temp"] - 32) / 1.8)
+jfk = (
+    load_dataset("nyc_weather_hourly")
+    .query("origin == 'JFK'")
+    .assign(temp=lambda table: (table["temp"] - 32) / 1.8)
+)
 weather = pd.concat(
     [
         jfk[["month", "hour", "temp"]],
@@ -110,7 +117,9 @@ weather.head(3).round(2)
 
 # %%
 @explore(
-    hour=choice({"Left out": [], "As a number": ["hour"], "As a cycle": ["hour_sin", "hour_cos"]}, label="Hour of day"),
+    hour=choice(
+        {"Left out": [], "As a number": ["hour"], "As a cycle": ["hour_sin", "hour_cos"]}, label="Hour of day"
+    ),
     yesterday=toggle(start=False, label="Lags of 24 and 30 hours"),
 )
 def the_loop(ax, hour, yesterday):
@@ -231,9 +240,18 @@ def derivatives(left, right):
 @explore(k=slider(1, 12, start=2, label="Components"))
 def pls_or_pca(left, right, k):
     errors = {}
-    for ax, name, extractor in [(left, "PCA", reduction.PrincipalComponents(k)), (right, "PLS", extraction.PartialLeastSquares(k))]:
-        predicted = make_pipeline(extractor, LinearRegression()).fit(spectra[train], fat[train]).predict(spectra[validation])
-        plots.regression.predicted_against_observed(ax, fat[validation], predicted, "fat (%)", colour=plots.style.VALIDATION, limits=(-10, 60))
+    for ax, name, extractor in [
+        (left, "PCA", reduction.PrincipalComponents(k)),
+        (right, "PLS", extraction.PartialLeastSquares(k)),
+    ]:
+        predicted = (
+            make_pipeline(extractor, LinearRegression())
+            .fit(spectra[train], fat[train])
+            .predict(spectra[validation])
+        )
+        plots.regression.predicted_against_observed(
+            ax, fat[validation], predicted, "fat (%)", colour=plots.style.VALIDATION, limits=(-10, 60)
+        )
         ax.set_title(name)
         errors[f"{name}, validation RMSE"] = regression.rmse(fat[validation], predicted)
     return errors
@@ -279,8 +297,14 @@ exercises.check("pls_weights", pls_weights)
 # %%
 minutes = np.arange(600)
 made_up = np.column_stack([np.sin(minutes / 30), minutes % 70 < 35, np.random.default_rng(0).random(600) < 0.05])
-kinds = {"Tide, pump and wakes": made_up / made_up.std(axis=0), "Bell-shaped noise": np.random.default_rng(1).normal(size=(600, 3))}
-unmixers = {"PCA": reduction.PrincipalComponents(whiten=True), "ICA": extraction.IndependentComponents(random_state=0)}
+kinds = {
+    "Tide, pump and wakes": made_up / made_up.std(axis=0),
+    "Bell-shaped noise": np.random.default_rng(1).normal(size=(600, 3)),
+}
+unmixers = {
+    "PCA": reduction.PrincipalComponents(whiten=True),
+    "ICA": extraction.IndependentComponents(random_state=0),
+}
 
 
 @explore(
@@ -322,7 +346,9 @@ def unmixing(left, right, method, mixing, sources):
 
 # %%
 landsat = load_dataset("landsat_soil")
-landsat["cover"] = landsat["class"].map({1: "red soil", 2: "cotton", 3: "grey soil", 4: "damp", 5: "stubble", 7: "very damp"})
+landsat["cover"] = landsat["class"].map(
+    {1: "red soil", 2: "cotton", 3: "grey soil", 4: "damp", 5: "stubble", 7: "very damp"}
+)
 pixels = [name for name in landsat if name.startswith("p")]
 patches, held_out = landsat.query("split == 'train'")[::7], landsat.query("split == 'test'")[::4]
 patches[pixels].shape
@@ -336,14 +362,22 @@ flat = reduction.PrincipalComponents(2, scale=True).fit(patches[pixels])
 left_by_pca = 1 - flat.variance_shares_[:2].sum()
 
 
-@explore(epochs=steps([0, 1, 3, 10, 30, 100], start=0, label="Epochs"), units=steps([0, 4, 16], start=16, label="Hidden units"))
+@explore(
+    epochs=steps([0, 1, 3, 10, 30, 100], start=0, label="Epochs"),
+    units=steps([0, 4, 16], start=16, label="Hidden units"),
+)
 def coding(ax, epochs, units):
-    coder = extraction.Autoencoder(2, (units,) if units else (), epochs=epochs, early_stopping=False, random_state=0)
+    coder = extraction.Autoencoder(
+        2, (units,) if units else (), epochs=epochs, early_stopping=False, random_state=0
+    )
     code = coder.fit_transform(patches[pixels])
     plots.extraction.classes(ax, (code - code.mean()) / code.std(), patches["cover"])
     ax.set(xlabel="First number of the code (standardised)", ylabel="Second number", xlim=(-4, 4), ylim=(-4, 4))
     plots.style.legend(ax, columns=6)
-    return {"Share of variance lost": coder.reconstruction_error(patches[pixels]).mean(), "By two principal components": left_by_pca}
+    return {
+        "Share of variance lost": coder.reconstruction_error(patches[pixels]).mean(),
+        "By two principal components": left_by_pca,
+    }
 
 
 # %% [markdown]
@@ -372,19 +406,30 @@ def coding(ax, epochs, units):
 # very small?
 
 # %%
-colours = construction.patch_summaries(patches[pixels], ["green", "red", "first_infrared", "infrared"])[["red_mean", "infrared_mean"]]
+colours = construction.patch_summaries(patches[pixels], ["green", "red", "first_infrared", "infrared"])[
+    ["red_mean", "infrared_mean"]
+]
 
 
-@explore(epoch=slider(0, 20, start=0, label="Epoch"), radius=steps([0.2, 0.7, 2.0], start=0.7, label="Final radius"), height=3.8)
+@explore(
+    epoch=slider(0, 20, start=0, label="Epoch"),
+    radius=steps([0.2, 0.7, 2.0], start=0.7, label="Final radius"),
+    height=3.8,
+)
 def unfolding(left, right, epoch, radius):
-    som = extraction.SelfOrganisingMap((8, 8), final_radius=radius, init="random", keep_history=True, random_state=1).fit(colours.to_numpy())
+    som = extraction.SelfOrganisingMap(
+        (8, 8), final_radius=radius, init="random", keep_history=True, random_state=1
+    ).fit(colours.to_numpy())
     som.prototypes_ = som.history_[epoch]  # wind the map back to that epoch
     plots.extraction.classes(left, colours, patches["cover"], alpha=0.4)
     plots.extraction.map_net(left, som.prototypes_)
     left.set(xlabel="Red brightness", ylabel="Infrared brightness")
     plots.style.legend(left, columns=3)
     plots.extraction.u_matrix(right, som, colours.to_numpy(), patches["cover"])
-    return {"Quantisation error": som.quantisation_error(colours.to_numpy()), "Topographic error": som.topographic_error(colours.to_numpy())}
+    return {
+        "Quantisation error": som.quantisation_error(colours.to_numpy()),
+        "Topographic error": som.topographic_error(colours.to_numpy()),
+    }
 
 
 # %% [markdown]
@@ -439,7 +484,9 @@ exercises.check("faint_peak", faint_peak)
 extractors = {
     "PCA": flat,
     "Isomap": extraction.Isomap(2),
-    "Hidden layer": extraction.HiddenFeatures(NetworkClassifier((16, 2), activation="tanh", learning_rate=0.01, random_state=0)),
+    "Hidden layer": extraction.HiddenFeatures(
+        NetworkClassifier((16, 2), activation="tanh", learning_rate=0.01, random_state=0)
+    ),
 }
 
 
@@ -466,7 +513,9 @@ def two_numbers(ax, method):
 # ([chapter 08](08_wavelets.ipynb)). A **sequence** becomes the shares of its short words, called *k-mers*. **Text** becomes counts of words.
 
 # %%
-construction.normalised_difference(colours, "infrared_mean", "red_mean").groupby(patches["cover"]).mean().round(2).rename("NDVI")
+construction.normalised_difference(colours, "infrared_mean", "red_mean").groupby(patches["cover"]).mean().round(
+    2
+).rename("NDVI")
 
 # %%
 pd.concat(

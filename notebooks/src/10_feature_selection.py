@@ -34,7 +34,9 @@ exercises = Exercises("10")
 cells = load_dataset("cell_segmentation")
 train, test = cells.query("case == 'Train'"), cells.query("case == 'Test'")
 X, y = train.drop(columns=["case", "class"]), train["class"]
-network = NetworkClassifier(hidden=(8,), epochs=15, learning_rate=0.02, batch_size=64, early_stopping=False, random_state=0)
+network = NetworkClassifier(
+    hidden=(8,), epochs=15, learning_rate=0.02, batch_size=64, early_stopping=False, random_state=0
+)
 
 with_all = cross_validate(network, X, y, splitter=3).score
 print(f"Always saying 'poorly segmented': accuracy {np.mean(y == 'PS'):.2f}")
@@ -69,13 +71,25 @@ selection.PearsonFilter(k=5).fit(X, y).ranking().head(7).round(2)
 # %%
 rng = np.random.default_rng(0)
 toy, scatter = pd.DataFrame(rng.uniform(-1, 1, (500, 3)), columns=["a", "b", "c"]), rng.normal(size=500)
-truths = {"A line in a": toy["a"], "A parabola in a": 1 - 2 * toy["a"] ** 2, "XOR of a and b": -np.sign(toy["a"] * toy["b"])}
+truths = {
+    "A line in a": toy["a"],
+    "A parabola in a": 1 - 2 * toy["a"] ** 2,
+    "XOR of a and b": -np.sign(toy["a"] * toy["b"]),
+}
 
 
-@explore(truth=choice(list(truths), label="Truth"), noise=slider(0.1, 1.0, start=0.2, step=0.1, label="Noise"), widths=(2, 1, 1), width=8.4)
+# %%
+@explore(
+    truth=choice(list(truths), label="Truth"),
+    noise=slider(0.1, 1.0, start=0.2, step=0.1, label="Noise"),
+    widths=(2, 1, 1),
+    width=8.4,
+)
 def blind_spots(left, middle, right, truth, noise):
     target = truths[truth] + noise * scatter
-    plots.extraction.classes(left, {"a": toy["a"], "Target": target}, np.where(toy["b"] > 0, "b is high", "b is low"))
+    plots.extraction.classes(
+        left, {"a": toy["a"], "Target": target}, np.where(toy["b"] > 0, "b is high", "b is low")
+    )
     left.set_ylim(-3.5, 3.5)
     plots.style.legend(left)
     pearson = selection.PearsonFilter().fit(toy, target).scores_
@@ -117,7 +131,10 @@ exercises.check("pearson_scores", pearson_scores)
 # **Predict.** Back to the cells. If the best feature is good, will the second best add as much again?
 
 # %%
-filters = {"Pearson": selection.PearsonFilter(12).fit(X, y), "Mutual information": selection.MutualInformationFilter(12).fit(X, y)}
+filters = {
+    "Pearson": selection.PearsonFilter(12).fit(X, y),
+    "Mutual information": selection.MutualInformationFilter(12).fit(X, y),
+}
 
 
 @explore(k=slider(1, 12, start=1, label="Features kept"), method=choice(list(filters), label="Filter"))
@@ -125,7 +142,10 @@ def ranking(ax, k, method):
     kept = filters[method].ranking().index[:k]
     plots.selection.scores(ax, filters[method], f"{method} score", keep=k)
     overlap = X[kept].corr().abs().iloc[-1, :-1].max() if k > 1 else 0.0
-    return {"Validation accuracy": cross_validate(network, X[kept], y, 3).score, "Newest one's largest |r| with an earlier one": overlap}
+    return {
+        "Validation accuracy": cross_validate(network, X[kept], y, 3).score,
+        "Newest one's largest |r| with an earlier one": overlap,
+    }
 
 
 # %% [markdown]
@@ -181,7 +201,11 @@ def searching(left, right, method):
     plots.selection.search_path(left, search)
     left.set(xlim=(0.5, 7.5), ylim=(0.6, 0.85))
     plots.selection.path_members(right, search, shortlist)
-    return {"Subsets tried": len(search.trials_), "Features chosen": len(search.selected()), "Best validation accuracy": search.score_}
+    return {
+        "Subsets tried": len(search.trials_),
+        "Features chosen": len(search.selected()),
+        "Best validation accuracy": search.score_,
+    }
 
 
 # %% [markdown]
@@ -295,13 +319,20 @@ exercises.check("short_list", short_list)
 
 
 # %%
-@explore(genes=steps([20, 50, 200, 1000, 5000], start=20, label="Genes measured"), seed=slider(0, 9, start=0, label="Study number"))
+@explore(
+    genes=steps([20, 50, 200, 1000, 5000], start=20, label="Genes measured"),
+    seed=slider(0, 9, start=0, label="Study number"),
+)
 def pure_noise(ax, genes, seed):
     table, sick = np.random.default_rng(seed).normal(size=(60, genes)), np.arange(60) % 2
     best_twenty = selection.PearsonFilter(20)
     before = cross_validate(network, best_twenty.fit_transform(table, sick), sick, 5).score
     inside = cross_validate(make_pipeline(best_twenty, network), table, sick, 5).score
-    ax.barh(["Selected inside each fold", "Selected before the split"], [inside, before], color=[plots.style.VALIDATION, plots.style.FAULT])
+    ax.barh(
+        ["Selected inside each fold", "Selected before the split"],
+        [inside, before],
+        color=[plots.style.VALIDATION, plots.style.FAULT],
+    )
     ax.axvline(0.5, color=plots.style.INK, linestyle=":")
     ax.set(xlabel="Cross-validated accuracy on pure noise", xlim=(0, 1))
     return {"Before the split": before, "Inside each fold": inside}
@@ -364,7 +395,9 @@ exercises.check("figure_to_publish", figure_to_publish)
 # %% tags=["nbval-ignore-output"]
 haystack = toy.join(pd.DataFrame(rng.uniform(-1, 1, (500, 10))).add_prefix("noise"))
 learner = NetworkClassifier(hidden=(8,), epochs=30, learning_rate=0.03, early_stopping=False, random_state=0)
-hybrid = selection.HybridSelection(learner, nominees=2, splitter=3, measure="macro_f1").fit(haystack, truths["XOR of a and b"] > 0)
+hybrid = selection.HybridSelection(learner, nominees=2, splitter=3, measure="macro_f1").fit(
+    haystack, truths["XOR of a and b"] > 0
+)
 print("Chosen:", hybrid.selected(), "after", len(hybrid.trials_), "subsets, out of", selection.count_subsets(13))
 hybrid.nominations_
 

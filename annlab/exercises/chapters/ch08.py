@@ -25,7 +25,7 @@ def _soft_threshold(details: np.ndarray, threshold: float) -> np.ndarray:
 def _details(rng: np.random.Generator, size: int) -> tuple:
     """A large negative detail, a small one and a large positive one, then any."""
     low, high = np.transpose([(-6, -3), (0.1, 0.9), (3, 6), *[(-5, 5)] * (size - 3)])
-    return rng.uniform(low, high).round(1), round(rng.uniform(1, 2.5), 1)
+    return np.round(rng.uniform(low, high), 1), round(rng.uniform(1, 2.5), 1)
 
 
 EXERCISES = [

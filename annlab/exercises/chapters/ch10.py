@@ -10,7 +10,7 @@ from annlab.exercises import Between, Function, Misstep, Question, Settings
 
 
 def _signed(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.corrcoef(X.T, y)[-1, :-1]
+    return (y - y.mean()) @ X / (len(y) * X.std(axis=0) * y.std())
 
 
 def _pearson_scores(X: np.ndarray, y: np.ndarray) -> np.ndarray:

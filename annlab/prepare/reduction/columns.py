@@ -209,14 +209,15 @@ class FeatureAgglomeration(LinearReducer):
 def _decompose(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The singular values, largest first, and the right singular vectors."""
     rows, columns = centred.shape
-    wide = columns >= rows
-    squares, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    squares, vectors = squares[::-1][: rows - 1], vectors.T[::-1][: rows - 1]
-    # That way is several times quicker, but squaring drowns the faintest directions in rounding.
-    if squares[-1] > 1e-7 * squares[0]:
-        lengths = np.sqrt(squares)
-        return lengths, (vectors / lengths[:, None]) @ centred if wide else vectors
-    square = np.linalg.qr(centred, mode="r") if rows > 2 * columns else centred
+    long, wide = rows > 1.5 * columns, columns > 1.5 * rows
+    if long or wide:
+        squares, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+        squares, vectors = squares[::-1][: rows - 1], vectors.T[::-1][: rows - 1]
+        # This way is several times quicker, but squaring drowns very faint directions in rounding.
+        if squares[-1] > 1e-7 * squares[0]:
+            lengths = np.sqrt(squares)
+            return lengths, (vectors / lengths[:, None]) @ centred if wide else vectors
+    square = np.linalg.qr(centred, mode="r") if long else centred
     return np.linalg.svd(square, full_matrices=False)[1:]
 
 

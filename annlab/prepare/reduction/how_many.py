@@ -23,7 +23,7 @@ from annlab.progress import progress
 class ComponentCurve:
     """The `best` number of components, and a `table` with a row for each number tried.
 
-    The table holds the `training` and `validation` scores, and the `seconds` that one fit took.
+    The table holds the `training` and `validation` scores, and the processor `seconds` of one fit.
     """
 
     best: int
@@ -32,7 +32,7 @@ class ComponentCurve:
 
     def __repr__(self) -> str:
         score = self.table.validation[self.best]
-        return f"{self.best} of {len(self.table)} tried: validation {self.measure} {score:.3g}"
+        return f"Best with {self.best} components: validation {self.measure} {score:.3g}"
 
 
 def add_components(
@@ -79,8 +79,8 @@ def add_components(
 
 
 def _fit(problem: Problem, candidate: BaseEstimator, split: Split) -> tuple:
-    start = time.perf_counter()
+    start = time.thread_time()
     fold = problem.fit_fold(candidate, split, keep_model=True)
-    seconds = time.perf_counter() - start
+    seconds = time.thread_time() - start
     fitted = problem.predict(fold.model, rows(problem.X, split[0]))
     return fold, problem.measure.function(problem.y[split[0]], fitted), seconds

@@ -91,7 +91,7 @@ class LassoSelector(ScoringSelector):
             errors.append(((predicted - answers[held].T[:, :, None]) ** 2).mean(axis=(0, 1)))
         mean = np.mean(errors, axis=0)
         margin = np.std(errors, axis=0)[mean.argmin()] / np.sqrt(max(len(errors) - 1, 1))
-        return float(penalties[max(1, np.argmax(mean <= mean.min() + margin))])
+        return float(penalties[max(1, int(np.argmax(mean <= mean.min() + margin)))])
 
 
 def coefficient_path(
