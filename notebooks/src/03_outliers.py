@@ -47,10 +47,11 @@ print(outliers.stem_and_leaf(that_day, leaf=1))
 # $Q_1$ to the upper quartile $Q_3$, so it holds the middle half of the values, and the line inside it is
 # the median. A value is drawn by itself if it lies beyond one of two **fences**,
 #
-# $$Q_1 - w\,(Q_3 - Q_1) \qquad\text{and}\qquad Q_3 + w\,(Q_3 - Q_1),$$
+# $$Q_1 - c\,(Q_3 - Q_1) \qquad\text{and}\qquad Q_3 + c\,(Q_3 - Q_1),$$
 #
-# where by custom $w = 1.5$. The abalone table gives three lengths (mm ÷ 200), four weights (g ÷ 200) and
-# the number of rings in the shell, which tells the animal's age.
+# where by custom $c = 1.5$. The abalone table gives three lengths (mm ÷ 200), four weights (g ÷ 200; the
+# *shucked* weight is that of the meat) and the number of rings in the shell, which tells the animal's age.
+# The histogram's counts are on a logarithmic axis, so that a single animal still shows.
 #
 # **Predict.** The heights include two of 0 and one of 1.13, more than twice the length of that animal's
 # shell. Can you set the fences so that they flag these three and no others? What will they do to `rings`?
@@ -60,7 +61,7 @@ abalone = load_dataset("abalone")
 
 
 @explore(
-    whisker=slider(0.5, 5.0, start=1.5, step=0.25, label="Fence distance w"),
+    whisker=slider(0.5, 5.0, start=1.5, step=0.25, label="Fence distance c"),
     column=choice(["height", "length", "shucked_weight", "rings"], label="Column"),
     rows=2,
     height=4.2,
@@ -78,8 +79,8 @@ def fences(top, bottom, whisker, column):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# No setting does it. At $w = 1.5$ about forty heights are flagged, most of them simply young animals. By
-# $w = 2.5$ the impossible zeros are back inside the fence, and only two tall values remain outside. In
+# No setting does it. At $c = 1.5$ about forty heights are flagged, most of them simply young animals. By
+# $c = 2.5$ the impossible zeros are back inside the fence, and only two tall values remain outside. In
 # `rings` nearly 300 animals are flagged, almost all of them old: the column is skewed, and a fence cannot
 # tell a long tail from a mistake. A flag means "look at this", and no more.
 #
@@ -102,8 +103,9 @@ def fences(top, bottom, whisker, column):
 # are outliers.
 #
 # The **median/MAD rule** avoids the mean and the standard deviation altogether. The MAD is the median of
-# the absolute deviations from the median, and 1.4826 times it equals $s$ for normal data. A value is flagged
-# if its **robust z-score** is beyond ±3.5. *Robust* means that a few wild values cannot move the yardstick.
+# the absolute deviations from the median, and 1.4826 times it is close to $s$ for normal data. A value is
+# flagged if its **robust z-score** is beyond ±3.5. *Robust* means that a few wild values cannot move the
+# yardstick.
 #
 # $$z_i = \frac{x_i - \text{median}}{1.4826 \times \text{MAD}}$$
 
@@ -117,8 +119,8 @@ print(outliers.median_mad(that_day))
 # All four agree. But look at Grubbs's statistic: a wind eighty times the usual is only 4.7 standard
 # deviations from the mean, because it has inflated the standard deviation by which it is measured.
 #
-# **Predict.** Below are the day's 23 sound readings, and some false ones that you add. With one false reading
-# of 60 mph, every method flags it. Is a second, third or fourth easier to find, or harder?
+# **Predict.** Below are the day's 23 genuine readings, and some false ones that you add. With one false
+# reading of 60 mph, every method flags it. Is a second, third or fourth easier to find, or harder?
 
 
 # %%
@@ -173,14 +175,14 @@ exercises.check("robust_z", robust_z)
 # You count bacteria in 200 river samples. Most hold a few dozen, some hold hundreds, and a few taken
 # after rain hold thousands. Grubbs's test flags the largest count with $p < 0.0001$. What have you learned?
 #
-# - **a.** That count is almost certainly a mistake.
-# - **b.** The counts are not a sample from one normal distribution, which you knew already.
-# - **c.** Exactly one of the 200 counts is an outlier.
+# - **a.** The counts do not come from one normal distribution.
+# - **b.** That count is almost certainly an error of counting or typing.
+# - **c.** Exactly one of the 200 counts is an outlier, and 199 are not.
 # - **d.** You should remove it and test again, until nothing is flagged.
 
 # %%
 ### BEGIN SOLUTION
-skewed_counts = "b"
+skewed_counts = "a"
 ### END SOLUTION
 
 exercises.check("skewed_counts", skewed_counts)
@@ -191,14 +193,17 @@ exercises.check("skewed_counts", skewed_counts)
 # The abalone with too much meat passes any test of one column. It is the *combination* that is wrong. To
 # see that, fit a model of how the columns go together, and flag the rows that it does not fit.
 #
-# The simplest model is one elliptical cloud with centre $\mu$ and covariance matrix $\Sigma$. The
-# **Mahalanobis distance** of a row $x$ is its z-score in the direction in which it lies. A step across
-# the cloud counts for much more than the same step along it:
+# The simplest model is one elliptical cloud with centre $\mu$ and **covariance matrix** $\Sigma$, a table
+# of how much each column varies, and each pair of columns together. The **Mahalanobis distance** of a row
+# $x$ is its z-score in the direction in which it lies. A step across the cloud counts for much more than
+# the same step along it:
 #
 # $$D = \sqrt{(x - \mu)^\top\, \Sigma^{-1}\, (x - \mu)}$$
 #
-# Outliers can mask themselves here too, by stretching $\Sigma$. The **elliptic envelope** therefore starts
-# from the tightest ellipse that holds three quarters of the rows.
+# The inverse $\Sigma^{-1}$ does the work of dividing by the variance: with one column, $D$ is just
+# $|x - \mu| / s$. The rows with a small $D$ fill an ellipse. Outliers can mask themselves here too, by
+# stretching $\Sigma$. The **elliptic envelope** therefore starts from the tightest ellipse that holds three
+# quarters of the rows.
 #
 # **Predict.** Here are 200 abalone. Suppose that someone typed the length and the diameter into each
 # other's columns for a few of them. How many such rows can an ellipse fitted to *all* the rows expose?
@@ -214,15 +219,19 @@ def envelope(ax, swapped):
     detector = outliers.EllipticEnvelope().fit(typed)
     plots.outliers.ellipses(ax, typed, detector)
     ax.set(xlabel="Length (mm ÷ 200)", ylabel="Diameter (mm ÷ 200)", xlim=(0.1, 1), ylim=(0, 0.9))
-    found = detector.flags_.iloc[:swapped].sum()
-    return {"Swapped rows flagged": found, "Other rows flagged": detector.flags_.sum() - found}
+    squared = covariance.EmpiricalCovariance().fit(typed).mahalanobis(typed)
+    return {
+        "Swapped rows outside the envelope": detector.flags_.iloc[:swapped].sum(),
+        "Outside the ordinary ellipse": (squared[:swapped] > 10.6).sum(),  # D² of 1 normal row in 200
+    }
 
 
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
 # Two swapped rows lie well outside both ellipses. As you add more, the ordinary ellipse swells, and by
-# thirty it has swallowed nearly all of them. The envelope hardly moves, and flags them all.
+# thirty it has swallowed nearly all of them. The envelope hardly moves, and flags them all, along with a
+# few real shells of unusual shape.
 #
 # </details>
 #
@@ -241,7 +250,8 @@ def envelope(ax, swapped):
 # $\hat x$ is the row as rebuilt from the $k$ components alone. A large $T^2$ means *too much of the usual
 # pattern*: a giant. A large residual means *a different pattern*: a misshapen animal.
 #
-# We know of seven rows that cannot be right, and will use them to judge the detectors.
+# We know of seven rows that cannot be right, and will use them to judge the detectors: two have no height,
+# one is far taller than it is long, and four have more meat than whole animal.
 
 # %%
 sizes = abalone.drop(columns=["sex", "rings"])
@@ -279,7 +289,8 @@ def two_distances(ax, components):
 #
 # If you have no model that you trust, ask only whether a row has company.
 #
-# - **k-NN distance.** The score is the distance to the $k$-th nearest other row.
+# - **k-NN distance** (for *$k$ nearest neighbours*). The score is the distance to the $k$-th nearest other
+#   row.
 # - **Too few neighbours.** A row is flagged if fewer than $k$ others lie within a radius $r$.
 # - **Clustering.** Group the rows, ignore tiny groups, and measure the distance to the nearest group's centre.
 # - **Local outlier factor (LOF).** Compare the row's density $\rho$, roughly one over the mean distance to its
@@ -328,8 +339,8 @@ def score_maps(ax, detector):
 # The shading is the score that a new reading would get, and orange is past the threshold. The four proximity
 # detectors and the forest draw islands around the two seasons. They flag A, which is far from everything, and
 # miss B, which has close neighbours. The envelope and PCA draw one thin band. They flag B and pass A, which
-# lies at the very centre of their model. Median/MAD, looking at one column at a time, sees neither. No
-# detector is best: each has its own idea of *odd*.
+# lies at the very centre of their model. Median/MAD, looking at one column at a time, sees neither, and
+# would pass every reading on this map. No detector is best: each has its own idea of *odd*.
 #
 # </details>
 #
@@ -355,7 +366,8 @@ def local_density(left, right, k):
         ax.text(31, 12, "C")
         ax.text(18, 68, "D")
         ax.set(title=f"Top four by {name}", xlim=(0, 95), ylim=(5, 80))
-        ranks[f"Rank of C by {name}"] = int(scores.rank(ascending=False).iloc[-4])
+        c, *d = scores.rank(ascending=False, method="min").iloc[-4:].astype(int)
+        ranks |= {f"C's rank by {name}": c, f"D's best by {name}": min(d)}
     return ranks
 
 
@@ -365,8 +377,9 @@ def local_density(left, right, k):
 # C is only about seven metres from other nests, as are several nests at the edge of the loose colony, so
 # by k-NN distance it is not remarkable. LOF compares it with *its own* neighbours, which are packed far more tightly,
 # and ranks it near the top. The three nests D are each other's neighbours, and hide from both scores until
-# $k$ reaches 3, when they leap up both rankings. That is masking again. Choose $k$ larger than any group of outliers that you expect, and
-# smaller than the smallest real group.
+# $k$ reaches 3, when they leap up both rankings: to the very top by distance, while LOF needs a $k$ of
+# about 8 to put one in its top four. That is masking again. Choose $k$ larger than any group of outliers
+# that you expect, and smaller than the smallest real group.
 #
 # </details>
 #
@@ -487,9 +500,9 @@ print(f"Animals with 18 or more rings that were deleted: {flagged[abalone['rings
 # wrong with the measurements. What do you report?
 #
 # - **a.** The error on the other 388, since the model was not meant for outliers.
-# - **b.** The error on all 400, after capping the 12 responses.
-# - **c.** The error on all 400, and perhaps also the errors on the flagged and unflagged rows apart.
-# - **d.** The error on all 400, after moving the 12 to the training set and drawing 12 ordinary ones back.
+# - **b.** The error on all 400, after capping the responses of the 12 at the fences.
+# - **c.** The error on all 400 as they are, with that on the 12 beside it.
+# - **d.** The error on 400, after swapping the 12 for ordinary training rows.
 
 # %%
 ### BEGIN SOLUTION

@@ -1,9 +1,9 @@
 """The claims that chapter 03 makes."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.covariance import EmpiricalCovariance
 
 from annlab.prepare import outliers
 
@@ -39,15 +39,16 @@ def test_masking(chapter):
 
 @pytest.mark.parametrize(("swapped", "exposed"), [(2, range(2, 3)), (30, range(4))])
 def test_swapped_rows_capture_the_ordinary_ellipse_only(chapter, swapped, exposed):
-    typed = chapter.shells.to_numpy().copy()
-    typed[:swapped] = typed[:swapped, ::-1]
-    ordinary = EmpiricalCovariance().fit(typed).mahalanobis(typed[:swapped])
-    assert (ordinary > stats.chi2.isf(0.005, 2)).sum() in exposed
-    assert chapter.envelope.readouts(swapped=swapped)["Swapped rows flagged"] == swapped
+    assert stats.chi2.isf(outliers.EllipticEnvelope().alpha, 2) == pytest.approx(10.6, abs=0.01)
+    found = chapter.envelope.readouts(swapped=swapped)
+    assert found["Outside the ordinary ellipse"] in exposed
+    assert found["Swapped rows outside the envelope"] == swapped
 
 
 def test_faults_move_from_the_residual_into_t_squared(chapter):
-    assert chapter.impossible.sum() == 7
+    faults = chapter.sizes[chapter.impossible]
+    kinds = "height == 0", "height > 2 * length", "shucked_weight > whole_weight"
+    assert len(faults) == 7 and [len(faults.query(kind)) for kind in kinds] == [2, 1, 4]
     past = {}
     for count in range(1, 7):
         pca = outliers.PCADetector(count).fit(chapter.sizes)
@@ -60,18 +61,23 @@ def test_faults_move_from_the_residual_into_t_squared(chapter):
 def test_only_proximity_finds_a_and_only_a_model_finds_b(chapter):
     found = [list(each.fit(chapter.pond).flags_.iloc[-2:]) for each in chapter.detectors.values()]
     assert found == [[True, False]] * 5 + [[False, True]] * 2 + [[False, False]]
+    corners = pd.DataFrame([(0, 0), (28, 28)], columns=chapter.pond.columns)
+    assert not chapter.detectors["Median/MAD by column"].flag(corners).any()
 
 
 def test_local_density_and_the_huddle(chapter):
     for k in (2, 5, 15):
         ranks = chapter.local_density.readouts(k=k)
-        assert ranks["Rank of C by LOF"] <= 4 < ranks["Rank of C by k-NN distance"]
+        assert ranks["C's rank by LOF"] <= 4 < ranks["C's rank by k-NN distance"]
     for kind in (outliers.KNNDistance, outliers.LocalOutlierFactor):
         hidden, exposed = (
             kind(k, scale=False).fit(chapter.nests).scores_.rank(ascending=False).iloc[-3:]
             for k in (2, 3)
         )
         assert hidden.min() > 20 and exposed.max() < 15
+    at_3, at_8 = (chapter.local_density.readouts(k=k) for k in (3, 8))
+    assert at_3["D's best by k-NN distance"] == 1
+    assert at_3["D's best by LOF"] > 4 >= at_8["D's best by LOF"]
 
 
 def test_one_cell_inflates_the_deviation_sixfold(chapter):

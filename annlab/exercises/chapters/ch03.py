@@ -65,6 +65,9 @@ EXERCISES = [
             "You took the mean of the absolute deviations, which one outlier can inflate.": (
                 lambda x: (x - np.median(x)) / (1.4826 * np.mean(np.abs(x - np.median(x))))
             ),
+            "The median of signed deviations is 0. Take their absolute values first.": (
+                lambda x: (x - np.median(x)) / (1.4826 * np.median(x - np.median(x)))
+            ),
             "The top of the fraction subtracts the mean. It should subtract the median.": (
                 lambda x: (x - x.mean()) / (1.4826 * _mad(x))
             ),
@@ -80,12 +83,12 @@ EXERCISES = [
     ),
     Question(
         name="skewed_counts",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "The p-value assumes that the other counts are normal. Counts like these are "
-            "strongly skewed, so very large ones are to be expected.",
-            "b": "The test rejects 'one normal distribution', and a long tail does that as well "
+            "a": "The test rejects 'one normal distribution', and a long tail does that as well "
             "as a mistake does. Take logarithms of the counts before you test them.",
+            "b": "The p-value assumes that the other counts are normal. Counts like these are "
+            "strongly skewed, so very large ones are to be expected.",
             "c": "Grubbs's test only ever examines the one most extreme value. It says nothing "
             "about how many outliers there are.",
             "d": "That would peel off the long tail one value at a time, and throw away just "
@@ -106,6 +109,12 @@ EXERCISES = [
             ),
             "You went one neighbour too far. Python counts positions from 0.": (
                 lambda X, k: _ranked(X)[:, k + 1]
+            ),
+            "That is the distance to row number k. Sort each row's distances first.": (
+                lambda X, k: np.linalg.norm(X - X[k], axis=1)
+            ),
+            "You sorted down the columns, then took a column. Sort along `axis=1`.": (
+                lambda X, k: _ranked(X).T[:, k]
             ),
             "Those are squared distances. Take the square root.": (
                 lambda X, k: _ranked(X)[:, k] ** 2
@@ -155,7 +164,7 @@ EXERCISES = [
                 lambda facts: facts["k"] < 5,
             ),
             Misstep(
-                "So large a neighbourhood is no longer local: it blurs the smaller faults.",
+                "The right kind of score, but a wide neighbourhood blurs the smaller faults.",
                 {"detector": "LocalOutlierFactor", "k": 60},
                 lambda facts: facts["k"] > 10,
             ),
