@@ -2,9 +2,9 @@
 # # 04 · Many dimensions
 #
 # A microscope's software takes 56 measurements of every cell. A spectrometer gives 100 for every sample of
-# meat, and a gene chip gives twenty thousand. Each column is one more **dimension** of the space in which
-# the rows lie. It seems obvious that the more you measure, the more surely an odd sample will give itself
-# away. **Does it?**
+# meat, and a gene chip gives twenty thousand. Each feature, or column, is one more **dimension** of the
+# space in which the rows lie. It seems obvious that the more you measure, the more surely an odd sample
+# will give itself away. **Does it?**
 #
 # Your feeling for *near* and *far* was trained in three dimensions, and it fails badly in fifty. Every method
 # that relies on neighbours fails with it, and a network needs far more rows than you would guess. These
@@ -28,8 +28,9 @@ exercises = Exercises("04")
 # %% [markdown]
 # ## Nobody is average
 #
-# Take $p$ independent, normal measurements, each written as a z-score $z_j$. The average individual is at the
-# centre, where every $z_j$ is 0. Any other lies at a distance
+# Take $p$ independent, normal measurements, each written as a z-score $z_j$: the number of standard
+# deviations by which it lies above its mean. The average individual is at the centre, where every $z_j$ is
+# 0. Any other lies at a distance
 #
 # $$r = \sqrt{z_1^2 + z_2^2 + \dots + z_p^2}$$
 #
@@ -83,8 +84,8 @@ exercises.check("wide_fence", wide_fence)
 # ### Space is empty
 #
 # Cut the range of each column into five parts. One column then has 5 boxes, two have 25, and $p$ have $5^p$.
-# Here is the share of the boxes that 2019 real cells manage to occupy. Beside it is the share of a cube that
-# lies inside the largest ball that fits in it. All the rest is corners.
+# Here is the share of the boxes that the microscope's 2019 cells manage to occupy. Beside it is the share
+# of a cube that lies inside the largest ball that fits in it. All the rest is corners.
 
 # %%
 cells = load_dataset("cell_segmentation").drop(columns=["case", "class"])
@@ -128,8 +129,9 @@ contrasts = pd.DataFrame(
 )
 
 # %% [markdown]
-# **Predict.** All three tables have 100 columns, and shuffling changes no column's values. Which of them will
-# keep their contrast?
+# **Predict.** All three tables have 100 columns, and shuffling changes no column's values. Which of them
+# will keep their contrast? The left panel shows the distances from the first row. The right one shows the
+# median contrast over all rows, with the other two tables in grey.
 
 
 # %%
@@ -173,14 +175,14 @@ exercises.check("contrast_from", contrast_from)
 #
 # Each of these tables has 200 rows, with its columns on one scale. In which will nearest neighbours mean least?
 #
-# - **a.** Absorbance at 1000 closely spaced wavelengths.
-# - **b.** Soil temperature at one site for each of a day's 1440 minutes, one row for each day.
-# - **c.** Sixty genetic markers that are inherited independently of one another.
-# - **d.** Two measurements, each copied into 500 columns.
+# - **a.** Sixty genetic markers, each inherited independently.
+# - **b.** Absorbance at 1000 closely spaced wavelengths.
+# - **c.** Soil temperature in each of a day's 1440 minutes, a row for each day.
+# - **d.** Two unrelated measurements, each copied into 500 columns.
 
 # %%
 ### BEGIN SOLUTION
-least_contrast = "c"
+least_contrast = "a"
 ### END SOLUTION
 
 exercises.check("least_contrast", least_contrast)
@@ -348,11 +350,12 @@ def under_noise(left, right, noise, detector):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# Without noise all five are nearly perfect, and noise hurts every one of them. Angles do **not** win here.
-# With all pairs they do about as well as the plain k-NN distance, and for a simple reason: the lengths in the
-# denominator do most of the work, so the two rank the rows in nearly the same order. The k-NN shortcut is the
-# worst of all, and hardly better than guessing from 100 noise columns on. The forest also fades early, because most
-# of its random cuts fall on noise.
+# Without noise all five are nearly perfect, and noise hurts every one of them. LOF holds out longest, but
+# by a margin that ten pixels cannot make sure of. Angles do **not** win here. With all pairs they do about
+# as well as the plain k-NN distance, and for a simple reason: the lengths in the denominator do most of the
+# work, so the two rank the rows in nearly the same order. The k-NN shortcut is the worst of all, and hardly
+# better than guessing from 100 noise columns on. The forest also fades early, because most of its random
+# cuts fall on noise.
 #
 # </details>
 #
@@ -377,8 +380,8 @@ flawless = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 1000)))
 for width in (1, 56, 1000):
     part = flawless.iloc[:, :width]
     careful = outliers.MedianMAD().fit(part).flags_.mean()
-    print(f"{width:4} clean columns: recipe {share_removed(part):5.1%}, MedianMAD {careful:.1%}")
-print(f"The real cells:     recipe {share_removed(cells):5.1%}")
+    print(f"Clean columns: {width:4}, recipe {share_removed(part):5.1%}, MedianMAD {careful:.1%}")
+print(f"The real cells:      recipe {share_removed(cells):5.1%}")
 
 # %% [markdown]
 # With 56 flawless columns the recipe throws away one row in seven, and with a thousand it leaves almost nothing.
@@ -390,10 +393,10 @@ print(f"The real cells:     recipe {share_removed(cells):5.1%}")
 # A detector finds contaminated water samples well from 6 chemical measurements. A colleague offers 400 more
 # columns for the same samples, of which perhaps five have to do with contamination. What is the best course?
 #
-# - **a.** Add them all, since more information cannot make a detector worse.
-# - **b.** Add them all, and switch to an angle-based detector, which irrelevant columns do not affect.
-# - **c.** Add them all, after scaling each to a standard deviation of 1 so that none can drown the others.
-# - **d.** Add only those that you have a reason to think relevant, and check on samples known to be contaminated.
+# - **a.** Add them all, since more information cannot make a detector any worse.
+# - **b.** Add them all, and switch to angles, which irrelevant columns do not affect.
+# - **c.** Add them all, each scaled to the same spread so that none can drown the others.
+# - **d.** Add the few that you have reason to think relevant, and test on known cases.
 
 # %%
 ### BEGIN SOLUTION

@@ -50,6 +50,7 @@ def test_angles_do_not_beat_distances(chapter):
     assert contest.loc[0].min() > 0.96 > contest.loc[300].max()
     assert (contest.loc[0] - contest.loc[300]).min() > 0.1
     assert (contest["All angles"] - contest["k-NN distance"]).between(-0.06, 0.02).all()
+    assert 0 < contest.loc[300, "LOF"] - contest.loc[300].drop("LOF").max() < 0.06
     assert contest.mean().idxmin() == "k-NN angles"
     assert contest.loc[[100, 300], "k-NN angles"].max() < 0.6
     assert contest.loc[100, "Isolation forest"] < contest.loc[100, "k-NN distance"] - 0.08

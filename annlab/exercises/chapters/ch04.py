@@ -1,5 +1,7 @@
 """Exercises of chapter 04, Many dimensions."""
 
+from itertools import combinations
+
 import numpy as np
 
 from annlab.exercises import Between, Function, Misstep, Question, Settings
@@ -95,6 +97,12 @@ EXERCISES = [
             "That is farthest / nearest, which is 1 too large. Subtract the nearest first.": (
                 lambda point, X: _contrast_from(point, X) + 1
             ),
+            "Division comes before subtraction. Put brackets around farthest - nearest.": (
+                lambda point, X: _lengths(X - point).max() - 1
+            ),
+            "You made one distance of the whole table. Each row needs its own: use `axis=1`.": (
+                lambda point, X: 0.0
+            ),
             "You summed down the columns. Each row needs one distance: use `axis=1`.": (
                 lambda point, X: _contrast(_lengths((X - point).T))
             ),
@@ -110,14 +118,14 @@ EXERCISES = [
     ),
     Question(
         name="least_contrast",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "Neighbouring wavelengths rise and fall together, as in the meat spectra, so "
-            "the rows vary in only a few independent ways.",
-            "b": "One minute's temperature is almost that of the minute before. A day is "
-            "described well by its mean, its swing and little else.",
-            "c": "It has the fewest columns, but they are sixty independent directions, and "
+            "a": "It has the fewest columns, but they are sixty independent directions, and "
             "that is what evens the distances out.",
+            "b": "Neighbouring wavelengths rise and fall together, as in the meat spectra, so "
+            "the rows vary in only a few independent ways.",
+            "c": "One minute's temperature is almost that of the minute before. A day is "
+            "described well by its mean, its swing and little else.",
             "d": "Copying multiplies every distance by the same factor, which cancels in the "
             "contrast. The table is still two-dimensional.",
         },
@@ -136,6 +144,11 @@ EXERCISES = [
         mistakes={
             "That is the variance of the plain cosines. Divide by the squared lengths.": (
                 lambda point, X: _pairs(X - point, power=1).var()
+            ),
+            "You divided by |a|² and then multiplied by |b|². Bracket the denominator.": (
+                lambda point, X: np.var(
+                    [a @ b / (a @ a) * (b @ b) for a, b in combinations(X - point, 2)]
+                )
             ),
             "You also paired each row with itself. Use pairs of different rows only.": (
                 lambda point, X: _terms(X - point).var()
