@@ -1,10 +1,16 @@
 """Pictures of two sources side by side, of a join, and of where each value came from."""
 
 from collections.abc import Hashable, Mapping
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from annlab.plots import style
 from annlab.prepare.integration import Combined, Joined
@@ -43,38 +49,57 @@ def join_diagram(
     height = max(len(left), len(right), len(joined.table), rows or 0)
     if height > MOST_JOINED_ROWS:
         raise ValueError(f"The diagram has room for {MOST_JOINED_ROWS} rows, not {height}.")
-    halves = []
+    words = [(_outline("joined", 0, "bold"), (0.0, -1.1), style.INK)]
     for labels, name, side in zip((left, right), joined.positions, (-1, 1), strict=True):
-        source = joined.positions[name].to_numpy()
+        source, texts = joined.positions[name].to_numpy(), [*map(str, labels), "(missing)"]
         made = np.flatnonzero(source >= 0)
         ends = np.column_stack([source[made], made, np.full(len(made), np.nan)])
         ax.plot(np.tile([0.62, 0.36, np.nan], len(made)) * side, ends.ravel(), color=style.SKY)
-        for row, label in enumerate(labels):
-            lost = row not in source
-            text, colour = style.plain(label), style.FAULT if lost else style.INK
-            align = "right" if side < 0 else "left"
-            ax.text(0.64 * side, row, text, color=colour, ha=align, va="center")
-            if lost:
-                ax.plot(0.59 * side, row, "x", color=style.FAULT, markersize=6, markeredgewidth=2)
-        halves.append(
-            [style.plain(labels.iloc[row]) if row >= 0 else "(missing)" for row in source]
-        )
-    for row, (first, second) in enumerate(zip(*halves, strict=True)):
-        ax.text(-0.02, row, first, ha="right", va="center")
-        ax.text(0.02, row, second, ha="left", va="center")
+        lost = np.setdiff1d(np.arange(len(labels)), source)
+        ax.plot(np.full(len(lost), 0.59 * side), lost, "x", color=style.FAULT, ms=6, mew=2)
+        words.append((_outline(str(name), side, "bold"), (0.64 * side, -1.1), style.INK))
+        for row, text in enumerate(texts[:-1]):
+            colour = style.FAULT if row in lost else style.INK
+            words.append((_outline(text, side), (0.64 * side, row), colour))
+        for row, origin in enumerate(source):
+            words.append((_outline(texts[origin], side), (0.02 * side, row), style.INK))
+    # As one collection of outlines, the words draw many times faster than as a text each.
+    shapes, places, colours = zip(*words, strict=True)
+    writing = PathCollection(shapes, [1], offsets=places, offset_transform=ax.transData)
+    writing.set(facecolor=colours, linewidth=0, transform=Affine2D(), clip_on=False)
+    ax.add_collection(writing, autolim=False)
     ax.plot([0, 0], [-0.4, len(joined.table) - 0.6], color=style.PALE, linewidth=1)
-    headings = [joined.positions.columns[0], "joined", joined.positions.columns[1]]
-    for x, heading in zip((-0.79, 0, 0.79), headings, strict=True):
-        ax.text(x, -1.1, style.plain(heading), ha="center", va="center", weight="bold")
     ax.set(xlim=(-1, 1), ylim=(height - 0.5, -1.6))
     ax.set_axis_off()
+
+
+@lru_cache(maxsize=256)
+def _outline(text: str, side: int, weight: str = "normal") -> Path:
+    """A line of text, in points, to the left of the origin (-1), across it (0) or to its right."""
+    font = FontProperties(size=10, weight=weight)
+    shape = TextPath((0, -3.5), style.plain(text), prop=font)
+    width = np.asarray(shape.vertices)[:, 0].max(initial=0)
+    return shape.transformed(Affine2D().translate(width * (side - 1) / 2, 0))
 
 
 def provenance(
     ax: Axes, combined: Combined, sources: Mapping[str, pd.DataFrame], x: Hashable, y: Hashable
 ) -> None:
-    """Each source's column `y` as a thin line, and the combined values coloured by their origin."""
+    """Each source's column `y` as a thin line, and the combined values coloured by their origin.
+
+    A grey band marks each value of the key `x` at which the sources conflict.
+    """
     origin, across, values = combined.provenance[y], combined.table[x], combined.table[y]
+    disputed = combined.conflicts.loc[combined.conflicts["column"] == y, x].unique()
+    ax.plot(
+        np.repeat(disputed, 3),
+        np.tile([0, 1, np.nan], len(disputed)),
+        transform=ax.get_xaxis_transform(),
+        color=style.PALE,
+        alpha=0.4,
+        linewidth=9,
+        zorder=1,
+    )
     for place, (name, table) in enumerate(sources.items()):
         colour, own = style.PALETTE[place % len(style.PALETTE)], (origin == name).to_numpy()
         ax.plot(table[x].to_numpy(), table[y].to_numpy(), color=colour, linewidth=0.9, alpha=0.7)

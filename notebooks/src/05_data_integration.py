@@ -1,10 +1,11 @@
 # %% [markdown]
 # # 05 · Data integration
 #
-# You have two weather files. One holds hourly readings from New York's three airports in 2013. The other holds four
-# years of daily values for Seattle and for a place that it calls only "New York". You would like to use them
-# together. They have no column in common, they measure in different units, and they do not even agree on when a day
-# begins. **Can they be made to agree, and which station is "New York"?**
+# You have two weather files. One holds hourly readings from New York's three airports in 2013: Newark
+# (EWR), Kennedy (JFK) and LaGuardia (LGA). The other holds four years of daily values for Seattle and for a
+# place that it calls only "New York". You would like to use them together. They have no column in common,
+# they measure in different units, and they do not even agree on when a day begins. **Can they be made to
+# agree, and which station is "New York"?**
 #
 # Few studies have all their data in one file. Field sheets must be joined to laboratory results, loggers to site
 # descriptions, this year's survey to last year's. **Integration** is the work of making one table from several, and
@@ -128,7 +129,7 @@ days_at("EWR", "UTC").head(3).round(1)
 # %% [markdown]
 # Now we can hold the two files against each other. If they describe the same place, every day will lie on the
 # diagonal. We measure the misfit over $n$ days by the **mean absolute difference**, $\frac{1}{n}\sum_i |a_i - b_i|$,
-# where $a_i$ and $b_i$ are the two files' values.
+# where $a_i$ and $b_i$ are the two files' values. The **bias** is the mean difference with its sign kept.
 #
 # **Predict.** The explorer starts with three things wrong: the unit, the station and the beginning of the day. Put them
 # right one at a time, for the temperature and then for the rain. Which of the three will the *correlation* fail to notice?
@@ -140,21 +141,22 @@ zones = {
     "UTC − 5 h all year": "-05:00",
     "UTC − 8 h all year": "-08:00",
 }
-scales = {"warmest (°C)": ("°C", "°F", (-15, 105), 5), "rain (mm)": ("mm", "in", (-3, 115), 15)}
+file_units = {"warmest (°C)": ("°C", "°F"), "rain (mm)": ("mm", "in")}
 
 
 @explore(
-    column=choice(list(scales), label="Quantity"),
+    column=choice(list(file_units), label="Quantity"),
     converted=toggle(label="Convert the unit"),
     station=choice(["EWR", "JFK", "LGA"], label="Station"),
     zone=choice(zones, label="Midnight by"),
 )
 def reconcile(left, right, column, converted, station, zone):
-    unit, original, limits, reach = scales[column]
-    ours = units.convert(days_at(station, zone)[column], unit, unit if converted else original)
-    plots.integration.agreement(left, new_york[column], ours, limits)
-    left.set(xlabel=f"Daily file ({unit})", ylabel=f"Hourly file ({unit if converted else original})")
-    plots.integration.differences(right, new_york[column], ours, reach)
+    unit, original = file_units[column]
+    shown = unit if converted else original
+    ours = units.convert(days_at(station, zone)[column], unit, shown)
+    plots.integration.agreement(left, new_york[column], ours, limits=(-15, 110))
+    left.set(xlabel="Daily file", ylabel="Hourly file", title=f"Hourly ({shown}) against daily ({unit})")
+    plots.integration.differences(right, new_york[column], ours, reach=10)
     right.set(ylabel="Hourly file − daily file")
     return integration.agreement(ours, new_york[column]).drop("pairs").rename(str.capitalize).to_dict()
 
@@ -166,7 +168,8 @@ def reconcile(left, right, column, converted, station, zone):
 # converting does not change it at all. Correlation is no measure of agreement.
 #
 # "New York" is **JFK**. Its warmest temperature differs from the daily file's by 0.45 °C, against more than 1.2 °C for
-# the other two. Nearly all of that is **bias**, a difference in one direction: a thermometer read once an hour misses the peak.
+# the other two. Nearly all of that is bias, a difference in one direction: a thermometer read once an hour
+# misses the peak.
 #
 # Rain is the sharper test of the clock, since a night's storm falls on one date or the other. At JFK the difference is
 # 1.1 mm with UTC days and 0.2 mm by the New York clock. It halves again with UTC − 5 h, so the daily file evidently
@@ -177,9 +180,9 @@ def reconcile(left, right, column, converted, station, zone):
 # ### Exercise 2: the unit of the wind
 #
 # The catalogue from which the daily file comes says that its `wind` is in km/h. Check that. The hourly winds, in
-# `days_at(station, zone)["wind"]`, are in mph. Find the `station`, the `zone` (one of the values of `zones`) and the
-# daily file's `unit` (`"km/h"`, `"m/s"`, `"mph"` or `"kn"`, for knots) that bring the mean absolute difference from
-# `new_york["wind"]` below 0.09.
+# `days_at(station, zone)["wind"]`, are in mph. Find the `station`, the `zone` (`"UTC"`,
+# `"America/New_York"`, `"-05:00"` or `"-08:00"`) and the daily file's `unit` (`"km/h"`, `"m/s"`, `"mph"` or
+# `"kn"`, for knots) that bring the mean absolute difference from `new_york["wind"]` below 0.09.
 
 # %%
 ### BEGIN SOLUTION
@@ -209,8 +212,9 @@ integration.match_keys(
 #
 # $$\sum_{k} l_k\, r_k$$
 #
-# The four kinds of join differ only in what they do with the rows that have no partner. An **inner** join drops them all.
-# A **left** join keeps the left table's, a **right** join keeps the right table's, and an **outer** join keeps both.
+# The four kinds of join differ only in what they do with the rows that have no partner. An **inner** join
+# drops them all. A **left** join keeps the left table's, a **right** join keeps the right table's, and an
+# **outer** join keeps both.
 #
 # **Predict.** Five counts of birds are joined to a list of three sites. How many rows will each kind of join give? What if
 # someone has entered site A in the list a second time?
@@ -283,8 +287,10 @@ exercises.check("left_join_rows", left_join_rows)
 # hold a **vote**, which suits categories; or leave the cell **missing**. Whichever you choose, record the **provenance** of
 # each value: the source that it came from.
 #
-# **Predict.** We rebuild the daily file's warmest temperatures for June from the three airports, trusting JFK most. We have
-# removed its first three days. Which rule comes closest? And which, when JFK's thermometer reads too high from the 16th on?
+# **Predict.** We rebuild the daily file's warmest temperatures for June from the three airports, trusting
+# JFK most. We have removed JFK's first three days. The markers show the combined values, and grey bands the
+# days of conflict. Which rule comes closest? And which, when JFK's thermometer reads too high from the 16th
+# on?
 
 # %%
 june = {
@@ -317,8 +323,9 @@ def conflicts(ax, fault, rule, tolerance):
 #
 # While JFK is sound, *first* is best, and LGA fills the three gaps. The others blend in airports that really are warmer. Once
 # JFK is faulty, *first* passes on the whole fault and the *mean* a third of it. The *median* stops getting worse as soon as JFK
-# is the highest of the three. A *vote* helps only on days when two thermometers happen to read exactly alike. *Missing* keeps the
-# error low by giving up on half of the month.
+# is the highest of the three. A *vote* helps only on days when two thermometers happen to read exactly
+# alike. *Missing* keeps the error low by giving up on half of the month. It is the only rule whose values
+# depend on the tolerance; for the others, the tolerance decides which days are reported to you.
 #
 # </details>
 #
@@ -347,14 +354,14 @@ merged.provenance.head(2)
 # Two laboratories measured nitrate in the same 40 samples. Their results correlate at 0.99, and the second laboratory's
 # are always about 4.4 times the first's. How should you combine them?
 #
-# - **a.** Take the mean, since the correlation shows that both are reliable.
-# - **b.** Take the median, since it resists a faulty source.
-# - **c.** Take the first laboratory's values, and fill its gaps from the second.
-# - **d.** Not yet. First find out what each laboratory's numbers measure, and in what unit.
+# - **a.** Not yet: ask each laboratory what its numbers measure.
+# - **b.** Take the mean, since the correlation shows that both are reliable.
+# - **c.** Take the median, since it resists one faulty source.
+# - **d.** Take the first laboratory's values, and fill its gaps from the second.
 
 # %%
 ### BEGIN SOLUTION
-two_laboratories = "d"
+two_laboratories = "a"
 ### END SOLUTION
 
 exercises.check("two_laboratories", two_laboratories)
@@ -412,14 +419,14 @@ except ValueError as error:
 #
 # You inner-join 500 soil samples to a table of laboratory results by sample number, and get 500 rows. What can you conclude?
 #
-# - **a.** Every sample found exactly one result.
-# - **b.** No sample was lost, but some may have been copied.
-# - **c.** No sample was copied, but some may have been lost.
-# - **d.** Nothing yet: some may have been lost, and others copied.
+# - **a.** Every sample found exactly one result, so the join is sound.
+# - **b.** No sample was lost, but some of them may have been copied.
+# - **c.** Some samples may have been lost, and others copied.
+# - **d.** No sample was copied, but some of them may have been lost.
 
 # %%
 ### BEGIN SOLUTION
-same_row_count = "d"
+same_row_count = "c"
 ### END SOLUTION
 
 exercises.check("same_row_count", same_row_count)

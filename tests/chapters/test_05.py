@@ -59,6 +59,13 @@ def test_rules_of_conflict(chapter):
     assert chapter.conflicts.readouts(fault=15, rule="missing")["Left empty"] == 15
 
 
+@pytest.mark.parametrize("rule", ["first", "mean", "median", "vote", "missing"])
+def test_the_tolerance_changes_the_values_of_one_rule_only(chapter, rule):
+    tight, loose = (chapter.conflicts.readouts(rule=rule, tolerance=t) for t in (2.0, 8.0))
+    assert tight["Conflicts"] > loose["Conflicts"]
+    assert (tight["Error (°C)"] != loose["Error (°C)"]) == (rule == "missing")
+
+
 def test_the_gauge_missed_a_wet_day(chapter):
     rain = chapter.merged.conflicts.query("column == 'rain (mm)'")
     assert (rain["date"] == "2013-05-09").all()

@@ -52,6 +52,9 @@ EXERCISES = [
             "Subtract 32 from the mean before you multiply, not after. Use brackets.": (
                 lambda mean, deviation: (mean / 1.8 - 32, deviation / 1.8)
             ),
+            "Only the 32 was multiplied by 5/9. Put brackets around mean - 32.": (
+                lambda mean, deviation: (mean - 32 / 1.8, deviation / 1.8)
+            ),
             "The factor is upside down. From °F to °C it is 5/9.": (
                 lambda mean, deviation: ((mean - 32) * 1.8, deviation * 1.8)
             ),
@@ -124,6 +127,9 @@ EXERCISES = [
             "You counted each distinct left key once. Every left row gets its own partners.": (
                 lambda left, right: _left_join_rows(list(set(left)), right)
             ),
+            "You dropped the left rows whose key is None. They match nothing, but they stay.": (
+                lambda left, right: _left_join_rows([k for k in left if k is not None], right)
+            ),
             "You matched None with None, as pandas does. Two unknown keys are not the same key.": (
                 lambda left, right: sum(max(1, right.count(key)) for key in left)
             ),
@@ -136,28 +142,28 @@ EXERCISES = [
     ),
     Question(
         name="two_laboratories",
-        correct="d",
+        correct="a",
         explanations={
-            "a": "Correlation ignores scale. The mean of two numbers in different units is in "
-            "neither unit.",
-            "b": "The median of two values is their mean. It takes three sources to outvote one.",
-            "c": "Every filled gap would be 4.4 times too large beside its neighbours, and would "
-            "look like a pollution event.",
-            "d": "A steady ratio is the mark of a unit. Nitrate is reported either as the whole "
+            "a": "A steady ratio is the mark of a unit. Nitrate is reported either as the whole "
             "ion or as its nitrogen alone, both in mg/L, and the ion weighs 4.4 times as much.",
+            "b": "Correlation ignores scale. The mean of two numbers in different units is in "
+            "neither unit.",
+            "c": "The median of two values is their mean. It takes three sources to outvote one.",
+            "d": "Every filled gap would be 4.4 times too large beside its neighbours, and would "
+            "look like a pollution event.",
         },
     ),
     Question(
         name="same_row_count",
-        correct="d",
+        correct="c",
         explanations={
             "a": "It may have. But ten samples with no result and ten measured twice would give "
             "500 rows as well.",
             "b": "An inner join drops every sample that has no result, and copies of others can "
             "make up the number.",
-            "c": "A sample with two results comes out twice, and a lost sample can hide that.",
-            "d": "Losses and copies can cancel, as they did for the birds. Read the join's "
+            "c": "Losses and copies can cancel, as they did for the birds. Read the join's "
             "report, which counts the two apart.",
+            "d": "A sample with two results comes out twice, and a lost sample can hide that.",
         },
     ),
 ]
