@@ -16,6 +16,7 @@
 
 # %%
 import numpy as np
+import pandas as pd
 
 from annlab import NetworkRegressor, load_dataset, plots
 from annlab.evaluate import partitions, regression
@@ -82,9 +83,10 @@ parts
 #
 # Here $h$ is the number of units. The **weights** $w_j$, $v_j$ and the **biases** $b_j$, $c$ set where each
 # hinge bends and how steep it is. They begin at arbitrary values. *Training* nudges them, again and again,
-# in whichever direction shrinks the errors. One pass through the training rows is an **epoch**.
+# in whichever direction shrinks the **loss**, a single number for how wrong the network is: here, the mean of
+# its squared errors. One pass through the training rows, with a nudge after every few, is an **epoch**.
 #
-# To say how wrong a model is, we use the **root mean squared error** over $n$ objects with observed
+# To report how wrong a model is, we use the **root mean squared error** over $n$ objects with observed
 # responses $y_i$. It has the unit of the response, and you can read it as the size of a typical error:
 #
 # $$\text{RMSE} = \sqrt{\frac{1}{n} \sum_{i=1}^{n} (y_i - \hat y_i)^2}$$
@@ -120,7 +122,7 @@ print(f"Validation RMSE, network:                  {error(trained(features), val
 
 # %%
 @explore(
-    epochs=steps([0, 1, 2, 3, 5, 10, 30, 100, 300], label="Epochs"),
+    epochs=steps([0, 1, 3, 10, 30, 100, 300], label="Epochs"),
     feature=choice(features, start="MLOGP", label="Feature"),
 )
 def learning(ax, epochs, feature):
@@ -133,18 +135,21 @@ def learning(ax, epochs, feature):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# The untrained curve has nothing to do with the points. Within about ten epochs it has found the trend,
-# that chemicals which prefer fat are more toxic, and after that it changes little. The points still
-# scatter widely around it: no amount of training can extract more than the feature knows. `MLOGP` is the
+# The untrained curve has nothing to do with the points. One epoch is enough to find the trend, that
+# chemicals which prefer fat are more toxic, and after that the RMSE changes little. Long training only
+# adds details, such as a bend towards the four chemicals at the far right. The points still
+# scatter widely around the curve: no amount of training can extract more than the feature knows. `MLOGP` is the
 # best single feature, and `NdsCH` alone is hardly better than guessing.
 #
 # </details>
 #
 # ### Exercise 1: the size of a typical error
 #
-# Write `rmse` from the formula above. Both arguments are NumPy arrays. Replace the `...` and run the cell.
+# Write `rmse` from the formula above. Both arguments are NumPy arrays, and Python writes a square as
+# `** 2`, not `^ 2`. Replace the `...` and run the cell.
 # The checker tries your function on inputs of its own, and if something is wrong it shows the smallest
-# one that fails. You may try as often as you like. If you are stuck, run `exercises.hint("rmse")` in a
+# one that fails. Calling a library's ready-made version earns no marks, here or later.
+# You may try as often as you like. If you are stuck, run `exercises.hint("rmse")` in a
 # new cell, and run it again for the next hint.
 
 
@@ -201,15 +206,16 @@ def first_network(left, right, units, epochs):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# On the left the cloud tightens: with 64 units and 1000 epochs, the training RMSE is about half of what
-# one unit achieves. On the right nothing of the kind happens, and the RMSE stays near 0.9. The large
+# On the left the cloud tightens: with 64 units and 1000 epochs, the training RMSE is little over half of what
+# one unit achieves. On the right nothing of the kind happens: the RMSE stays near 0.9, and for the largest
+# network it even rises to about 1. The large
 # network spends its extra freedom on memorising the quirks of the training chemicals, which says nothing
 # about other chemicals. This is **overfitting**.
 #
 # </details>
 #
 # That gap is the commonest mistake in modelling. Score a large network on the rows that it learned from,
-# and you will report an error of 0.5, a factor of three in concentration. Its users will meet an error
+# and you will report an error near 0.55, a factor of three or four in concentration. Its users will meet an error
 # near 1, a factor of ten.
 #
 # ### Question 1
@@ -217,10 +223,10 @@ def first_network(left, right, units, epochs):
 # You try forty networks and keep the one with the lowest validation RMSE. Which figure should your report
 # give as its error on new chemicals?
 #
-# - **a.** Its training RMSE, because that rests on the most rows.
+# - **a.** Its training RMSE, because that rests on by far the most rows.
 # - **b.** Its validation RMSE, because it was never trained on those rows.
-# - **c.** Its RMSE on the test rows, computed once, after the choice.
-# - **d.** The lowest RMSE that any of the forty reaches on the test rows.
+# - **c.** Its test RMSE, because those rows had no part in the choice.
+# - **d.** The lowest test RMSE of the forty, because none has seen those rows.
 
 # %%
 ### BEGIN SOLUTION
@@ -251,15 +257,22 @@ print(f"A typical prediction is off by a factor of {10 ** error(final, test):.0f
 
 
 # %%
+def toxicity(mlogps):
+    """The predictions for chemicals that are typical in everything but MLOGP."""
+    typical = train[features].median().to_dict()
+    return final.predict(pd.DataFrame(typical | {"MLOGP": mlogps}))
+
+
 @explore(mlogp=slider(-10.0, 15.0, start=2.0, step=0.5, label="MLOGP of the new chemical"))
 def what_if(ax, mlogp):
-    new_chemical = train[features].median().to_frame().T.assign(MLOGP=mlogp)
-    prediction = final.predict(new_chemical)[0]
+    path = np.linspace(2, mlogp, 50)  # from the starting point to your chemical
+    predictions = toxicity(path)
     ax.plot(train["MLOGP"], train["LC50"], ".", alpha=0.45, label="Training rows")
-    ax.plot(mlogp, prediction, "*", color=plots.style.INK, markersize=16, label="Prediction")
+    ax.plot(path, predictions, color=plots.style.INK)
+    ax.plot(mlogp, predictions[-1], "*", color=plots.style.INK, markersize=16, label="Prediction")
     ax.set(xlabel="MLOGP", ylabel="LC50 (−log₁₀ mol/L)", xlim=(-11, 16), ylim=(-3, 15))
     plots.style.legend(ax)
-    return {"Predicted LC50": prediction}
+    return {"Predicted LC50": predictions[-1]}
 
 
 # %% [markdown]
@@ -267,7 +280,7 @@ def what_if(ax, mlogp):
 #
 # It answers as readily at 15 as at 2, by carrying on in a straight line. No data support that answer, and
 # the test RMSE says nothing about it. A network never says "I don't know". You must find out where it can
-# be trusted, and chapter 18 shows how.
+# be trusted, and [chapter 18](18_sensitivity_and_deployment.ipynb) shows how.
 #
 # </details>
 #

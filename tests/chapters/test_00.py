@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 
@@ -6,10 +7,17 @@ def test_the_table_has_one_repeated_row_and_no_mlogp_above_seven(chapter):
     assert chapter.train["MLOGP"].max() < 7
 
 
-def test_the_trend_is_found_in_about_ten_epochs(chapter):
-    error = {n: chapter.learning.readouts(epochs=n)["Validation RMSE"] for n in (0, 10, 300)}
-    assert error[0] > chapter.guessing > error[10] + 0.25
-    assert error[300] == pytest.approx(error[10], abs=0.1)
+def test_the_trend_is_found_in_one_epoch(chapter):
+    error = {n: chapter.learning.readouts(epochs=n)["Validation RMSE"] for n in (0, 1, 300)}
+    assert error[0] > chapter.guessing > error[1] + 0.25
+    assert error[300] == pytest.approx(error[1], abs=0.15)
+
+
+def test_long_training_bends_towards_four_chemicals(chapter):
+    assert (chapter.train["MLOGP"] > 5.5).sum() == 4
+    network = chapter.trained(["MLOGP"], epochs=300)
+    peak, end = network.predict(pd.DataFrame({"MLOGP": [5, 6.5]}))
+    assert end < peak - 1
 
 
 def test_mlogp_is_the_best_single_feature_and_ndsch_hardly_beats_guessing(chapter):
@@ -21,12 +29,12 @@ def test_mlogp_is_the_best_single_feature_and_ndsch_hardly_beats_guessing(chapte
     assert error["NdsCH"] > chapter.guessing - 0.1
 
 
-def test_a_large_network_halves_only_the_training_error(chapter):
+def test_a_large_network_lowers_only_the_training_error(chapter):
     small, large = (chapter.first_network.readouts(units=n, epochs=1000) for n in (1, 64))
-    assert large["Training RMSE"] / small["Training RMSE"] == pytest.approx(0.5, abs=0.1)
-    assert large["Training RMSE"] == pytest.approx(0.5, abs=0.1)
-    assert 0.8 < small["Validation RMSE"] < 1.1
-    assert 0.8 < large["Validation RMSE"] < 1.1
+    assert large["Training RMSE"] / small["Training RMSE"] == pytest.approx(0.57, abs=0.1)
+    assert large["Training RMSE"] == pytest.approx(0.55, abs=0.1)
+    assert small["Validation RMSE"] == pytest.approx(0.9, abs=0.07)
+    assert small["Validation RMSE"] < large["Validation RMSE"] < 1.2
 
 
 def test_the_network_extrapolates_in_a_straight_line_inside_the_picture(chapter):

@@ -47,6 +47,8 @@ EXERCISES = [
             "You averaged before squaring, so errors of opposite sign cancel. Square first.": (
                 lambda y, p: abs(np.mean(y - p))
             ),
+            "That is the standard deviation of the errors, which overlooks a steady offset. "
+            "Square the errors themselves.": lambda y, p: np.std(y - p),
             "The division by n belongs under the square root.": (
                 lambda y, p: np.sqrt(np.sum((y - p) ** 2)) / len(y)
             ),
