@@ -44,7 +44,7 @@ exercises = Exercises("01")
 #
 # Here $\mu_\text{schedule}$ is the mean over all the times that your schedule could have picked. The chance
 # part has a typical size of $s/\sqrt{n}$, for $n$ readings with standard deviation $s$, so more readings
-# shrink it. The **bias** does not contain $n$ at all.
+# shrink it. The **bias** does not contain $n$ at all. (It shares only its name with the biases of a network.)
 #
 # The station at JFK airport read the temperature nearly every hour of 2013, so for once we know the truth.
 # We can pretend to be an ecologist who comes only on summer days.
@@ -142,7 +142,7 @@ cleaning.audit(penguins)
 # Two columns are **constant**, so they cannot help to tell one bird from another. Two are **identifiers**,
 # which name a row without measuring anything. Those are worse than useless, because numbering often follows
 # the order of the field work, and a network will learn that in place of the biology.
-# `cleaning.drop_uninformative` removes both sorts. The rest are empty cells, the subject of chapter 02.
+# `cleaning.drop_uninformative` removes both sorts. The rest are empty cells, the subject of [chapter 02](02_missing_values.ipynb).
 #
 # To learn what an audit can see, take the complete records and spoil them on purpose. A *sentinel* is a code
 # such as −999 that stands for "no value", and a *decimal slip* makes a value ten times too large. A *range
@@ -177,7 +177,8 @@ def audit_at_work(left, right, kind, share, rule):
 #
 # Five kinds leave a trace in the *form* of the data, and the audit finds them all. Decimal slips, so plain to
 # your eye, give no finding: 37,500 is a perfectly well-formed number. It takes the range rule, which is your
-# knowledge of penguins, to catch them. A slip from 3750 to 4750 would get past even that. So a clean audit
+# knowledge of penguins, to catch them. (A sentinel breaks that rule too, and is then found twice.)
+# A slip from 3750 to 4750 would get past even that. So a clean audit
 # does not prove a clean table, and you should always plot your columns as well.
 #
 # </details>
@@ -264,14 +265,14 @@ def detection_limit(left, right, limit):
 #
 # A column of river discharge runs from 120 to 4300 m³/s, and holds the value 999 three times. What should you do?
 #
-# - **a.** Mark the three as missing, because 999 is a well-known sentinel.
-# - **b.** Keep them, unless the station's notes say that it writes 999 for a gap.
-# - **c.** Replace them by 499.5, and add an indicator.
-# - **d.** Drop the three rows, to be safe.
+# - **a.** Keep them, unless the station's notes give 999 as a code.
+# - **b.** Mark the three as missing, because 999 is a well-known sentinel.
+# - **c.** Replace them by 499.5, and add an indicator column to say so.
+# - **d.** Drop the three rows, since so small a loss can do no harm.
 
 # %%
 ### BEGIN SOLUTION
-river_999 = "b"
+river_999 = "a"
 ### END SOLUTION
 
 exercises.check("river_999", river_999)
@@ -461,10 +462,10 @@ print(f"Mean wind speed, with no cleaning at all: {weather['wind_speed'].mean():
 # Loggers in a stream stop recording whenever it freezes. A colleague drops those empty rows, finds that the audit is now
 # clean, and trains a network to predict oxygen all year round. What is the main risk?
 #
-# - **a.** None: the audit is clean, so the table is sound.
-# - **b.** There are too few rows now. Logging twice as often would cure that.
-# - **c.** The test score will be poor, which will reveal the problem.
-# - **d.** The network has never seen ice, and neither has its test set, so it may fail in winter without warning.
+# - **a.** Very little, since the audit is clean and every value left was really measured.
+# - **b.** It may have too few rows to learn from, which logging twice as often would cure.
+# - **c.** It may score poorly on its test rows, which will at least reveal the problem.
+# - **d.** It may score well on its test rows, and still fail when the stream freezes.
 
 # %%
 ### BEGIN SOLUTION
@@ -506,7 +507,7 @@ exercises.check("unify", unify)
 # | A sentinel | Make it a gap | `replace_sentinels` | Only if it lies far from the rest |
 # | "<L" | Write L/2, add an indicator | `substitute_limits` | It is not missing |
 # | Several spellings | Use the commonest | `merge_spellings` | Merge more only by hand, with `also=` |
-# | An impossible value | Correct it from the source, or make it a gap | `enforce` | Merely unusual values belong to chapter 03 |
+# | An impossible value | Correct it from the source, or make it a gap | `enforce` | Merely unusual values belong to [chapter 03](03_outliers.ipynb) |
 # | Constant or identifier columns | Leave them out of the inputs | `drop_uninformative` | Keep identifiers for tracing and grouping |
 # | Duplicates | Keep one, if they are one object | `drop_duplicates` | Otherwise keep them on one side of a split |
 # | Contradictions | Merge them, if they are repeat measurements | `resolve_contradictions` | They may point to a missing feature |

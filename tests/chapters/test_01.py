@@ -32,6 +32,7 @@ def test_the_audit_misses_only_decimal_slips(chapter):
         shown = chapter.audit_at_work.readouts(kind=kind)
         assert shown["Findings"] == (0 if kind == "decimal_slip" else shown["Rows spoiled"])
     assert chapter.audit_at_work.readouts(kind="decimal_slip", rule=True)["Findings"] == 17
+    assert chapter.audit_at_work.readouts(kind="sentinel", rule=True)["Findings"] == 2 * 17
 
 
 def test_the_sheet_keeps_its_real_999(chapter):

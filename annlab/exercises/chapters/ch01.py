@@ -50,9 +50,12 @@ def _key(label: str) -> str:
     return label.replace(" ", "").lower()
 
 
-def _unified(labels: list[str], key: Callable = _key, by_count: bool = True) -> list[str]:
+def _unified(
+    labels: list[str], key: Callable = _key, by_count: bool = True, ties: Callable = list
+) -> list[str]:
     usual: dict[str, str] = {}
-    for label in [label for label, _ in Counter(labels).most_common()] if by_count else labels:
+    commonest = [label for label, _ in Counter(ties(labels)).most_common()]
+    for label in commonest if by_count else labels:
         usual.setdefault(key(label), label)
     return [usual[key(label)] for label in labels]
 
@@ -83,6 +86,11 @@ EXERCISES = [
                 lambda facts: facts[_SPREAD] < -1.5 and abs(facts[_MEAN]) < 4,
             ),
             Misstep(
+                "Your readings vary much more than the year does. It has mild months too.",
+                {"months": [1, 7], "hours": [3, 15]},
+                lambda facts: facts[_SPREAD] > 1.5 and abs(facts[_MEAN]) < 4,
+            ),
+            Misstep(
                 "Your months lean to one side of the year. Balance each with its opposite.",
                 {"months": [5, 6, 7, 8], "hours": [3, 15]},
                 lambda facts: abs(facts[_MEAN]) >= 4,
@@ -100,12 +108,12 @@ EXERCISES = [
     ),
     Question(
         name="river_999",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "The digits alone prove nothing. 999 lies well inside 120 to 4300, so it is a "
-            "discharge that this river often passes through.",
-            "b": "It lies among the other values, so the data give no reason to doubt it. Only "
+            "a": "It lies among the other values, so the data give no reason to doubt it. Only "
             "the station's notes, or a suspicious pile of 999s, could.",
+            "b": "The digits alone prove nothing. 999 lies well inside 120 to 4300, so it is a "
+            "discharge that this river often passes through.",
             "c": "Halving is for a value reported as under a detection limit. Nothing here says "
             "that the discharge was less than 999.",
             "d": "Dropping is not the safe choice: it throws away three probably real readings, "
@@ -136,6 +144,12 @@ EXERCISES = [
             "You halved every value. Halve only those that were under a limit.": lambda texts: (
                 [value / 2 for value in _substituted(texts, share=1)[0]],
                 _substituted(texts)[1],
+            ),
+            "Return the values first, and the indicator second.": (
+                lambda texts: _substituted(texts)[::-1]
+            ),
+            "The limit is not always 0.05. Read it from each text.": (
+                lambda texts: _substituted(["<0.05" if "<" in text else text for text in texts])
             ),
             "The values are right. Return the indicator too: `return values, indicator`.": (
                 lambda texts: _substituted(texts)[0]
@@ -202,6 +216,8 @@ EXERCISES = [
             ),
             "You returned the simplified labels. Use them only to match, and return the "
             "commonest original spelling.": lambda labels: [_key(label) for label in labels],
+            "You break ties by the alphabet, as pandas' `mode` does. Take the spelling that "
+            "comes first in `labels`.": lambda labels: _unified(labels, ties=sorted),
             "You ignore case, but not spaces.": lambda labels: _unified(labels, str.lower),
             "`strip` removes only the spaces at the ends. Ignore those inside as well.": (
                 lambda labels: _unified(labels, lambda label: label.strip().lower())
