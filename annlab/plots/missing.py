@@ -26,17 +26,17 @@ def patterns(ax: Axes, table: Table, most: int = 8) -> None:
 
 def hidden(ax: Axes, truth: pd.DataFrame, holed: pd.DataFrame) -> None:
     """The first two columns of `truth`, with the rows that have a gap in `holed` marked."""
-    _scatter(ax, truth, holed, style.FAULT, "hidden")
+    _scatter(ax, truth, holed, style.FAULT, "Hidden")
 
 
 def filled(ax: Axes, completed: pd.DataFrame, holed: pd.DataFrame) -> None:
     """The first two columns of `completed`, with the rows that were filled in `holed` marked."""
-    _scatter(ax, completed, holed, style.BLUE, "filled in")
+    _scatter(ax, completed, holed, style.BLUE, "Filled in")
 
 
 def _scatter(ax: Axes, table: pd.DataFrame, holed: pd.DataFrame, color: str, label: str) -> None:
     points, gaps = table.to_numpy()[:, :2], pd.isna(holed.to_numpy()[:, :2]).any(axis=1)
-    ax.plot(*points[~gaps].T, ".", color=style.GREY, alpha=0.6, mew=0, ms=6, label="observed")
+    ax.plot(*points[~gaps].T, ".", color=style.GREY, alpha=0.6, mew=0, ms=6, label="Observed")
     ax.plot(*points[gaps].T, ".", color=color, label=label)
     ax.set(xlabel=style.plain(table.columns[0]), ylabel=style.plain(table.columns[1]))
     style.legend(ax)
@@ -59,11 +59,11 @@ def intervals(ax: Axes, limits: ArrayLike, truth: float, label: str) -> float:
     studies = np.broadcast_to(np.arange(1, len(ends) + 1)[:, None], ends.shape)
     lines = np.stack([studies, ends], axis=-1)
     for chosen, color, name in (
-        (hits, style.BLUE, "holds the truth"),
-        (~hits, style.FAULT, "misses"),
+        (hits, style.BLUE, "Holds the truth"),
+        (~hits, style.FAULT, "Misses"),
     ):
         ax.add_collection(LineCollection(list(lines[chosen]), colors=color, lw=2.5, label=name))
-    ax.axhline(truth, color=style.INK, lw=1, label="truth")
+    ax.axhline(truth, color=style.INK, lw=1, label="Truth")
     ax.set(xlabel="Study", ylabel=style.plain(label), xlim=(0, len(ends) + 1))
     style.legend(ax)
     return float(hits.mean())
@@ -76,9 +76,9 @@ def search(
     x, y = errors.columns, errors.index
     shades = np.log(errors.to_numpy())
     ax.imshow(shades, "Blues_r", aspect="auto", origin="lower", extent=(x[0], x[-1], y[0], y[-1]))
-    ax.plot(*np.asarray(candidates).T, "o", color=style.ORANGE, mec=style.INK, label="candidates")
-    ax.plot(*np.asarray(best), "*", color=style.YELLOW, mec=style.INK, ms=13, label="best")
-    ax.plot(*np.asarray(truth), "X", color="white", mec=style.INK, ms=9, label="truth")
+    ax.plot(*np.asarray(candidates).T, "o", color=style.ORANGE, mec=style.INK, label="Candidates")
+    ax.plot(*np.asarray(best), "*", color=style.YELLOW, mec=style.INK, ms=13, label="Best")
+    ax.plot(*np.asarray(truth), "X", color="white", mec=style.INK, ms=9, label="Truth")
     ax.set(xlabel=style.plain(x.name), ylabel=style.plain(y.name))
     ax.set(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]))
     style.legend(ax)

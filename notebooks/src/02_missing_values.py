@@ -96,7 +96,7 @@ rates = np.linspace(0.05, 0.6, 12)
 def errors_of_the_mean(rate, mechanism):
     holed = missing.hide(birds, rate, mechanism, [mass], cause=flipper, random_state=0)
     filled = missing.Regression().fit_transform(holed)
-    return pd.Series({"drop rows": holed[mass].mean(), "fill by regression": filled[mass].mean()})
+    return pd.Series({"Drop rows": holed[mass].mean(), "Fill by regression": filled[mass].mean()})
 
 
 curves = {
@@ -114,7 +114,8 @@ def bias(left, right, mechanism, rate):
     holed = missing.hide(birds, rate, mechanism, [mass], cause=flipper, random_state=0)
     plots.missing.hidden(left, birds, holed)
     plots.missing.bias(right, rates, curves[mechanism], rate)
-    right.set(ylabel="Error of the mean mass (g)", ylim=(-700, 100))
+    left.set(xlim=(168, 235), ylim=(2500, 6500))
+    right.set(ylabel="Error of the mean mass (g)", xlim=(0, 0.65), ylim=(-600, 100))
     return {"Little's p-value": missing.little_test(holed).p_value}
 
 
@@ -127,7 +128,7 @@ def bias(left, right, mechanism, rate):
 #
 # Little's test can raise a false alarm, as it happens to here with 5% hidden under MCAR. More important, it rejects just as firmly for MAR as for MNAR.
 # **No test can tell those two apart**, since the evidence would be the values that you lack. You must
-# know how the data were collected. Every method below assumes MCAR or MAR, and you make MAR more nearly true by recording whatever might explain the gaps.
+# know how the data were collected. No method below is safe under MNAR, and you make MAR more nearly true by recording whatever might explain the gaps.
 #
 # </details>
 #
@@ -135,10 +136,10 @@ def bias(left, right, mechanism, rate):
 #
 # In a survey of lakes, phosphorus is missing for 20% of them. Little's test gives p = 0.6. What may you conclude?
 #
-# - **a.** The gaps are MCAR, so those lakes can safely be dropped.
-# - **b.** The gaps are MAR, but not MNAR.
-# - **c.** Lakes with and without a value look alike in the other columns. The gaps could still be MNAR.
-# - **d.** The gaps are MNAR with a probability of 0.4.
+# - **a.** The gaps are MCAR, so those lakes can be dropped without any bias.
+# - **b.** The gaps may be MCAR or MAR, but the test has ruled out MNAR.
+# - **c.** Nothing speaks against MCAR, but the gaps could still be MNAR.
+# - **d.** The gaps are MCAR with probability 0.6, and otherwise MAR or MNAR.
 
 # %%
 ### BEGIN SOLUTION
@@ -273,7 +274,7 @@ def filling(left, right, imputer, rate):
 # ### Exercise 2: ask the neighbours
 #
 # `donors` is an array of complete rows, and `row` has a gap in its last place only. Return the mean of the last column over the `k` donors nearest to `row`. Measure ordinary (Euclidean)
-# distance in the other columns, after dividing each by its standard deviation among the donors.
+# distance in the other columns, after dividing each, in `donors` and in `row` alike, by its standard deviation among the donors.
 
 
 # %%
@@ -311,24 +312,26 @@ standard_errors = [table[mass].sem() for table in tables]
 missing.pool(means, standard_errors, complete_df=len(unweighed) - 1)
 
 # %% [markdown]
-# A 95% interval makes a promise: in 95 studies out of 100, it will hold the truth. The share that really does is its **coverage**. Let us check, with 60 simulated studies of 100 penguins each,
+# A 95% interval makes a promise: in 95 studies out of 100, it will hold the truth. The share that really does is its **coverage**. Let us check, with 40 simulated studies of 100 penguins each,
 # whose flippers explain about half of the variance in mass. The true mean is 4200 g.
 
 # %%
 population = np.random.default_rng(0).multivariate_normal(
-    [200, 4200], [[14**2, 0.7 * 14 * 800], [0.7 * 14 * 800, 800**2]], 6000, method="cholesky"
+    [200, 4200], [[14**2, 0.7 * 14 * 800], [0.7 * 14 * 800, 800**2]], 4000, method="cholesky"
 )
 
 
 def interval(study, method, seed):
     """A 95% interval for the mean mass, from one study with gaps."""
     if method in (missing.ChainedEquations, missing.DataAugmentation):
-        options = {"steps": 6} if method is missing.DataAugmentation else {}  # short, for speed
-        masses = np.array(method(m=5, random_state=seed, **options).fit(study).draw(study))[:, :, 1]
+        # Few tables and a short chain keep 40 studies quick. For one real study, use the defaults.
+        options = {"steps": 5} if method is missing.DataAugmentation else {}
+        masses = np.array(method(m=4, random_state=seed, **options).fit(study).draw(study))[:, :, 1]
         pooled = missing.pool(masses.mean(axis=1), masses.std(axis=1, ddof=1) / 100**0.5, 99)
         return pooled.lower, pooled.upper
     single = method().fit_transform(study)[:, 1]
-    return single.mean() + np.array([-1.98, 1.98]) * single.std(ddof=1) / 100**0.5
+    margin = 1.98 * single.std(ddof=1) / 100**0.5  # Student's t, with 99 degrees of freedom
+    return single.mean() - margin, single.mean() + margin
 
 
 # %% [markdown]
@@ -351,7 +354,7 @@ methods = {
 )
 def coverage(ax, method, mechanism, rate):
     holed = missing.hide(population, rate, mechanism, [1], cause=0, strength=1, random_state=0)
-    limits = [interval(study, method, seed) for seed, study in enumerate(np.split(holed, 60))]
+    limits = [interval(study, method, seed) for seed, study in enumerate(np.split(holed, 40))]
     covered = plots.missing.intervals(ax, limits, 4200, "Mean mass (g)")
     ax.set_ylim(3400, 4900)
     return {"Coverage (%)": 100 * covered, "Mean width (g)": np.diff(limits).mean()}
@@ -363,7 +366,7 @@ def coverage(ax, method, mechanism, rate):
 # The regression intervals are centred on the truth but too short, and with half the masses hidden only about eight in ten hold it. They even get *shorter* as you hide more, when you plainly
 # know less. Mean fill is worse: under MAR its intervals are both short and in the wrong place.
 #
-# Both kinds of multiple imputation widen their intervals as the gaps grow, and cover close to 95%. (With 60 studies, expect that figure to wander by five points or so.) Under MNAR they fail too.
+# Both kinds of multiple imputation widen their intervals as the gaps grow, and cover close to 95%. (With 40 studies each miss costs 2.5 points, so expect anything from about 90 to 100.) Under MNAR they fail too.
 # Multiple imputation is honest about chance, and knows nothing of a wrong assumption.
 #
 # </details>
@@ -372,14 +375,14 @@ def coverage(ax, method, mechanism, rate):
 #
 # A colleague makes 20 imputed tables, averages them cell by cell into one, and computes a confidence interval from that. What has she got?
 #
-# - **a.** The same interval as Rubin's rules give, with less work.
-# - **b.** An interval that is too narrow, much as from a single regression fill.
+# - **a.** An interval that is too narrow, as from a single regression fill.
+# - **b.** The same interval as Rubin's rules would give, with much less work.
 # - **c.** An interval that is too wide, since it holds the noise of 20 tables.
-# - **d.** A biased mean, with an interval of the right width.
+# - **d.** An interval of the right width, but centred on a biased mean.
 
 # %%
 ### BEGIN SOLUTION
-averaged_tables = "b"
+averaged_tables = "a"
 ### END SOLUTION
 
 exercises.check("averaged_tables", averaged_tables)
@@ -435,7 +438,7 @@ print(f"Test R², filled inside the pipeline:  {earned:.2f}")
 #
 # ### Learning without imputing
 #
-# You can leave the gaps open, and minimise the loss *averaged over every value that each gap could take*. For a linear model with weights $w_j$, and gaps that could hold any value of their column, that average is
+# You can leave the gaps open, and minimise the loss, here the squared error, *averaged over every value that each gap could take*. For a linear model with weights $w_j$, and gaps that could hold any value of their column, that average is
 #
 # $$\left(y - \hat y_\text{mean fill}\right)^2 \;+\; \sum_{j \text{ missing}} w_j^2\, s_j^2,$$
 #
@@ -454,11 +457,13 @@ for share in (0, 0.3, 0.6):
 # ones badly. So try values in the gaps, and keep those with the least *reconstruction error*. A **genetic algorithm** does the trying. It starts with a population of random guesses, and in each generation breeds new ones
 # by blending and mutating the better ones.
 #
-# **Predict.** We hide a bird's flipper length and mass, and leave its bill. Will the search end on the true values?
+# **Predict.** We keep three birds out of the autoencoder's training, hide their flipper length and mass, and leave their bills. Will the search end on the true values?
 
 # %%
 whole = measured[sizes].to_numpy()
-rebuilder = Autoencoder(3, (24,), noise=0.7, early_stopping=False, random_state=0).fit(whole)
+strangers = {"an Adélie": 0, "a Gentoo": 160, "a Chinstrap": 300}
+rebuilder = Autoencoder(3, (24,), noise=0.7, early_stopping=False, random_state=0)
+rebuilder.fit(np.delete(whole, list(strangers.values()), axis=0))
 flippers = pd.Index(np.linspace(170, 235, 40), name=flipper)
 masses = pd.Index(np.linspace(2600, 6400, 40), name=mass)
 grid = np.stack(np.meshgrid(flippers, masses), axis=-1).reshape(-1, 2)
@@ -471,7 +476,7 @@ def misfit(guesses, bird):
 
 # %%
 @explore(
-    row=choice({"an Adélie": 0, "a Gentoo": 160, "a Chinstrap": 300}, label="Bird"),
+    row=choice(strangers, label="Bird"),
     generation=slider(0, 12, start=0, label="Generation"),
 )
 def evolution(ax, row, generation):

@@ -17,9 +17,9 @@ def test_pressure_goes_missing_in_the_rain(chapter):
 def test_bias_by_mechanism(chapter):
     assert chapter.curves["MCAR"].abs().max(axis=None) < 40
     mar, mnar = (chapter.curves[name].iloc[5:] for name in ("MAR", "MNAR"))
-    assert (mar["drop rows"] < -200).all()
-    assert (mar["fill by regression"] / mar["drop rows"] < 0.25).all()
-    assert (mnar["fill by regression"] / mnar["drop rows"]).between(0.3, 0.6).all()
+    assert (mar["Drop rows"] < -200).all()
+    assert (mar["Fill by regression"] / mar["Drop rows"] < 0.25).all()
+    assert (mnar["Fill by regression"] / mnar["Drop rows"]).between(0.3, 0.6).all()
 
 
 def test_little_cannot_tell_mar_from_mnar(chapter):

@@ -84,6 +84,8 @@ EXERCISES = [
             "`np.median` gives NaN for a column with a gap. Use `np.nanmedian`.": (
                 lambda train, new: _filled(train, new, np.median)
             ),
+            "The gaps are still there. NaN equals nothing, not even `np.nan`, so find them with "
+            "`np.isnan`.": lambda train, new: new.copy(),
             "You took one median of the whole table. Pass `axis=0`, for one in each column.": (
                 lambda train, new: _filled(train.ravel(), new)
             ),
@@ -111,7 +113,8 @@ EXERCISES = [
             )
         },
         mistakes={
-            "You did not scale the columns, so the one in grams chose the neighbours alone.": (
+            "The column in grams chose the neighbours alone. Divide each column by its own "
+            "standard deviation (`axis=0`).": (
                 lambda donors, row, k: _guess(donors, row, k, spread=lambda x, axis: 1)
             ),
             "You divided by the variances. Divide by the standard deviations.": (
@@ -138,12 +141,12 @@ EXERCISES = [
     ),
     Question(
         name="averaged_tables",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "The mean is the same, but the interval is not. Rubin's rules need B, the "
-            "disagreement between the tables, and averaging has erased it.",
-            "b": "Averaging cancels the scatter that each draw added, and leaves the best guesses, "
+            "a": "Averaging cancels the scatter that each draw added, and leaves the best guesses, "
             "which are then counted as measurements. Pool estimates, not tables.",
+            "b": "The mean is the same, but the interval is not. Rubin's rules need B, the "
+            "disagreement between the tables, and averaging has erased it.",
             "c": "Independent noise cancels in an average. The averaged table is smoother than "
             "any of the twenty, and smoother than real data.",
             "d": "It is the other way round. The mean of the averaged table equals the pooled "
