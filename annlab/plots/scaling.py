@@ -16,6 +16,7 @@ def shape(ax: Axes, values: ArrayLike, label: str, color: str = style.BLUE) -> N
     counts, edges = np.histogram(column[~np.isnan(column)], bins=40)
     ax.stairs(100 * counts / counts.sum(), edges, fill=True, color=color)
     ax.set(xlabel=style.plain(label), ylabel="Share of rows (%)")
+    ax.locator_params(nbins=4)  # the limits change in every frame, and each tick is slow to draw
 
 
 def saturation(ax: Axes, outputs: ArrayLike) -> float:
@@ -23,8 +24,8 @@ def saturation(ax: Axes, outputs: ArrayLike) -> float:
     edges = np.linspace(-1, 1, 41)
     shares = 100 * np.histogram(np.clip(outputs, -1, 1), edges)[0] / np.size(outputs)
     flat = np.abs(edges[:-1] + edges[1:]) / 2 > SATURATED
-    ax.stairs(shares * ~flat, edges, fill=True, color=style.BLUE, label="responsive")
-    ax.stairs(shares * flat, edges, fill=True, color=style.FAULT, label="saturated")
+    ax.stairs(shares * ~flat, edges, fill=True, color=style.BLUE, label="Responsive")
+    ax.stairs(shares * flat, edges, fill=True, color=style.FAULT, label="Saturated")
     ax.set(xlabel="Output of a hidden unit, before training", ylabel="Share of outputs (%)")
     ax.set(xlim=(-1.05, 1.05), xticks=[-1, -0.5, 0, 0.5, 1], ylim=(0, 80))
     style.legend(ax)
@@ -55,9 +56,9 @@ def descent(ax: Axes, covariance: np.ndarray, path: ArrayLike, best: ArrayLike) 
     rings = [ring * start * level for level in (0.25, 0.5, 1, 1.5, 2, 3, 4)]
     steps = np.argmax(np.abs(offsets).max(axis=1) > 4) or len(offsets)  # until it runs away
     ax.add_collection(LineCollection(rings, colors=style.PALE, linewidths=1), autolim=False)
-    ax.plot(*offsets[:steps].T, ".-", color=style.TRAIN, lw=1, label="steps")
-    ax.plot(*offsets[0], "o", color=style.INK, label="start")
-    ax.plot(0, 0, "*", color=style.ORANGE, ms=11, label="minimum")
+    ax.plot(*offsets[:steps].T, ".-", color=style.TRAIN, lw=1, label="Steps")
+    ax.plot(*offsets[0], "o", color=style.INK, label="Start")
+    ax.plot(0, 0, "*", color=style.ORANGE, ms=11, label="Minimum")
     ax.set(xlabel="First weight − its best value", ylabel="Second weight − its best value")
     ax.set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), xticks=[0], yticks=[0], aspect="equal")
     style.legend(ax)

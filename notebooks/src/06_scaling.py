@@ -44,10 +44,11 @@ train[sizes].agg(["min", "mean", "max", "std"]).round(1)
 # ## 1. Linear scaling, and units that cannot respond
 #
 # A hidden unit multiplies each input $x_j$ by a weight $w_j$, adds them up,
-# and passes the sum through an S-shaped curve such as $\tanh$. That curve is steep between about −2 and 2, and flat
+# and passes the sum through a curve. In chapter 00 that was a hinge. The other common choice is the S-shaped $\tanh$, which runs
+# from −1 to +1. It is steep between about −2 and 2, and flat
 # beyond. Training starts from random weights of a few tenths, so a mass of 4000 throws the sum far out onto the flat part.
 # The unit is **saturated**: it answers +1, or −1, for every bird. A small change of its weights changes nothing, and
-# since training works by small changes, the unit never learns.
+# since training works by small changes, the unit learns slowly or not at all.
 #
 # The cure is to shift and stretch each column until its values are of order 1. There are two common recipes.
 #
@@ -71,6 +72,8 @@ autoscaler.inverse_transform(scaled).head(3).round(1)
 
 # %% [markdown]
 # annlab's networks autoscale their inputs unless told not to. In this chapter we switch that off, to see what it is for.
+# On the left are the hidden units' outputs. On the right is the *loss*, the error that training tries to shrink: for naming
+# species it is 0 when the network is sure and right, and about 1 when it only guesses. *Accuracy* is the share of birds named rightly.
 #
 # **Predict.** With no scaling, what share of the hidden units' outputs will be saturated? And if large inputs are bad,
 # are very small ones better still?
@@ -120,7 +123,7 @@ def saturation(left, right, scale, factor):
 #
 # ### Exercise 1: autoscale new rows
 #
-# `train` and `new` are arrays holding one column each. Return `new`, autoscaled with the mean and standard deviation of
+# `train` and `new` are one-dimensional arrays: old and new values of one feature. Return `new`, autoscaled with the mean and standard deviation of
 # `train`. Use $n - 1$, and divide by 1 if `train` is constant. For help, run `exercises.hint("autoscale")`.
 
 
@@ -140,18 +143,19 @@ exercises.check("autoscale", autoscale)
 #
 # Autoscaling treats each column alone, so columns that were correlated stay correlated. Plot two of them, and the cloud of
 # points is a tilted cigar. **Whitening** makes it round. It turns the cloud so that its longest direction lies along the first
-# axis, then stretches each axis to a standard deviation of 1. In symbols, write the covariance matrix as
+# axis, then stretches each axis to a standard deviation of 1. The **covariance matrix** $\Sigma$ describes the cloud: it holds each column's variance on its diagonal, and off it each
+# pair's correlation times their two standard deviations. It can always be written as
 # $\Sigma = V \Lambda V^\top$. The columns of $V$ are the cloud's own axes, its *principal components*, and the diagonal
 # matrix $\Lambda$ holds the variance along each. For a row $x$,
 #
 # $$z_\text{PCA} = (x - \bar x)\, V \Lambda^{-1/2} \qquad\qquad z_\text{ZCA} = (x - \bar x)\, V \Lambda^{-1/2}\, V^\top$$
 #
 # **PCA whitening** stops after the stretch, and its columns are mixtures of the old ones. **ZCA whitening** turns the cloud
-# back again, so that each column still resembles the one it came from. Either way the covariance becomes the identity matrix:
+# back again, so that each column still resembles the one it came from. Either way the covariance becomes the identity matrix, with ones on the diagonal and zeros elsewhere:
 
 # %%
 white = scaling.Whitener("zca").fit_transform(train[sizes])
-white.cov().round(2).abs()
+white.cov().round(2).abs()  # abs turns -0.0 into 0.0
 
 # %% [markdown]
 # **Predict.** Suppose a table holds flipper length twice: once in millimetres, and once in inches, rounded to a tenth. The cloud
@@ -201,7 +205,8 @@ def whitening(left, right, second, method):
 #
 # ## 3. The shape of the loss surface
 #
-# Unscaled inputs do harm even where nothing can saturate. Take the simplest model, $\hat y = w_1 x_1 + w_2 x_2$, and draw its
+# Unscaled inputs do harm even where nothing can saturate. Take the simplest model, $\hat y = w_1 x_1 + w_2 x_2$, with every column
+# centred on zero, and draw its
 # loss $L$, half the mean squared error, as a landscape over the two weights. Training by **gradient descent** takes steps
 # downhill, each the slope times a learning rate $\eta$:
 #
@@ -212,7 +217,7 @@ def whitening(left, right, second, method):
 # $2/\lambda_\text{max}$, where $\lambda_\text{max}$ is the largest variance, each step overshoots by more than the last. The flattest
 # direction then sets the time. So the number of steps grows with the **condition number**, $\lambda_\text{max} / \lambda_\text{min}$.
 #
-# We predict the age of abalone, a large sea snail, from shell length in millimetres and weight in grams.
+# We predict the age of abalone, a large sea snail whose shell gains a ring each year, from shell length in millimetres and weight in grams.
 
 # %%
 abalone = load_dataset("abalone")
@@ -284,11 +289,11 @@ exercises.check("quick_descent", quick_descent)
 # Weights, concentrations and counts often have many small values and a long tail of large ones. **Skewness**, the mean of $z^3$,
 # measures that: it is 0 for a symmetric column and above 1 for a marked right tail. The few large values then dominate the
 # loss, while the many small ones are squeezed together. To change this, a transform must bend the scale, pulling large values in more than small ones.
-# From mild to strong, the usual ones are the **square root**, the **logarithm** and the **inverse** $1/x$. All belong to the **Box-Cox** family,
+# From mild to strong, the usual ones are the **square root**, the **logarithm** and the **inverse** $1/x$. Apart from a shift and a stretch, all belong to the **Box-Cox** family,
 #
 # $$x' = \frac{x^{\lambda} - 1}{\lambda},$$
 #
-# with the power $\lambda$ at ½, 0 (as a limit) and −1. `BoxCox` picks the power that makes the training column most nearly normal, and
+# with the power $\lambda$ (no relation of the variances above) at ½, 0 (as a limit) and −1. `BoxCox` picks the power that makes the training column most nearly normal, and
 # **Yeo-Johnson** is a variant that also takes negative values. Both autoscale their result. Here are the powers that Box-Cox picks for two
 # measurements of cells under a microscope:
 
@@ -357,10 +362,10 @@ def shapes(left, right, name, kind):
 #
 # A column of nitrate concentrations has a skewness of 3. You autoscale it. What is true of the result?
 #
-# - **a.** It is normally distributed, with mean 0 and standard deviation 1.
+# - **a.** It has mean 0 and standard deviation 1, and its skewness is now 0.
 # - **b.** It has mean 0 and standard deviation 1, and its skewness is still 3.
-# - **c.** All its values lie between −1 and 1.
-# - **d.** It is now ready for a logarithm, which will remove the skew.
+# - **c.** It has mean 0, and all of its values now lie between −1 and 1.
+# - **d.** It has mean 0, and is ready for a logarithm to remove the skew.
 
 # %%
 ### BEGIN SOLUTION
@@ -465,7 +470,7 @@ print(f"{model.score(colony[['Island', *sizes]], colony['Species']):.0%} right")
 #
 # - **a.** 1, since scaled values must stay within [0, 1].
 # - **b.** 1, after fitting the scaler again so that 29 °C is the new maximum.
-# - **c.** 1.25, and you should be wary of the prediction.
+# - **c.** 1.25, since the scaler must stay as it was fitted.
 # - **d.** 29, since the scaler does not apply outside its range.
 
 # %%
@@ -479,7 +484,8 @@ exercises.check("heatwave", heatwave)
 # ### Exercise 4: ZCA whitening
 #
 # Return the array `X` (rows by columns) after ZCA whitening, by the formula of section 2. `np.cov(X, rowvar=False)` gives $\Sigma$, and
-# `variances, V = np.linalg.eigh(covariance)` gives the diagonal of $\Lambda$ and the matrix $V$. Multiply matrices with `@`. You may assume that $\Sigma$
+# `variances, V = np.linalg.eigh(covariance)` gives the diagonal of $\Lambda$ and the matrix $V$. Multiply matrices with `@`. Multiplying by $\Lambda^{-1/2}$ just divides each
+# column by the square root of its variance. You may assume that $\Sigma$
 # is not singular.
 
 

@@ -193,6 +193,9 @@ EXERCISES = [
                 lambda X: _whitened(X, power=1)
             ),
             "You did not subtract the column means.": lambda X: _whitened(X, centre=False),
+            "You subtracted one mean of the whole table. Pass `axis=0`, for one in each column.": (
+                lambda X: _whitened(X - X.mean(), centre=False)
+            ),
             "Your covariance divides by n, not n - 1.": lambda X: _whitened(X, ddof=0),
             "That is autoscaling, which leaves the columns correlated.": (
                 lambda X: (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
