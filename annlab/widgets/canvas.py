@@ -62,7 +62,7 @@ class Canvas:
     @contextmanager
     def frame(self, render: bool = True) -> Iterator[list[Axes]]:
         """Lend empty Axes to draw on, then turn what was drawn into pixels."""
-        with _DRAWING, mpl.rc_context(style.RC):
+        with _DRAWING, _course_style():
             if self._axes and self.figure.axes == self._axes:
                 for ax in self._axes:
                     _empty(ax)
@@ -134,6 +134,17 @@ class Canvas:
         TightLayoutEngine(pad=0.9, w_pad=1.5).execute(self.figure)
 
 
+@contextmanager
+def _course_style() -> Iterator[None]:
+    """`mpl.rc_context`, without its slow copy of the hundreds of settings that do not change."""
+    before = {name: mpl.rcParams[name] for name in style.RC}
+    mpl.rcParams.update(style.RC)
+    try:
+        yield
+    finally:
+        mpl.rcParams.update(before)
+
+
 def _encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
@@ -156,8 +167,11 @@ def _empty(ax: Axes) -> None:
     if legend := ax.get_legend():
         legend.remove()
     ax.containers.clear()
-    ax.set_xscale("linear")  # also brings back the default ticks
-    ax.set_yscale("linear")
+    for axis, set_scale in ((ax.xaxis, ax.set_xscale), (ax.yaxis, ax.set_yscale)):
+        majors = axis.isDefault_majloc and axis.isDefault_majfmt
+        minors = axis.isDefault_minloc and axis.isDefault_minfmt
+        if not (majors and minors and axis.get_scale() == "linear"):
+            set_scale("linear")  # also brings back the default ticks
     ax.relim()
     ax.set_xlim(0, 1, auto=True)
     ax.set_ylim(0, 1, auto=True)
