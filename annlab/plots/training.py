@@ -42,7 +42,8 @@ def minima(ax: Axes, validation_loss: pd.Series, test_loss: pd.Series, top: floa
         (test_loss.to_numpy(), "Test", style.TEST),
     ]:
         ax.plot(np.arange(1, len(loss) + 1), loss, color=colour, linewidth=1, label=name)
-        ax.plot(loss.argmin() + 1, loss.min(), "o", color=colour, mec=style.INK, ms=9, zorder=3)
+        dot: dict[str, Any] = {"mec": style.INK, "ms": 9, "zorder": 3, "clip_on": loss.min() > top}
+        ax.plot(loss.argmin() + 1, loss.min(), "o", color=colour, **dot)
     ax.set(xlabel="Epoch", ylabel="Loss", xlim=(-0.02 * len(loss), 1.02 * len(loss)), ylim=(0, top))
     style.legend(ax)
 

@@ -74,9 +74,10 @@ print(f"RMSE of guessing the mean:       {guessing:.1f} rings")
 #
 # $$\text{mean of } (y - \hat y)^2 \;=\; \underbrace{(\bar{\hat y} - f)^2}_{\text{bias}^2} \;+\; \underbrace{\text{mean of } (\hat y - \bar{\hat y})^2}_\text{variance} \;+\; \underbrace{\sigma^2}_\text{noise}$$
 #
-# Here $f$ is the true mean count for abalone of that size, $\sigma$ is the scatter of single animals about it, and
-# $\bar{\hat y}$ is the laboratories' average prediction. **Bias** is the error they all share. **Variance** is how
-# much they disagree. Capacity lowers the first and raises the second, and nothing touches the third.
+# Here $f$ is the true mean count for abalone of that size, $\sigma$ is the scatter of single animals about it,
+# and $\bar{\hat y}$ is the laboratories' average prediction. **Bias** is the error they all share (it has
+# nothing to do with a unit's bias $b$). **Variance** is how much they disagree. Capacity lowers the first and
+# raises the second, and nothing touches the third.
 #
 # To be able to draw the model, we use one feature and fewer shells. `@cache` makes a function remember its
 # results, so that each laboratory's networks are trained only once.
@@ -123,9 +124,10 @@ def capacity(left, right, units, shells, laboratory):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# The training error falls as the curve gains the freedom to chase single points. The validation error goes the other
-# way: with 30 shells, a straight line or a single unit is about as good as it gets. Those simple curves look much the
-# same in every laboratory, while 16 units give each laboratory a different set of wiggles. That is variance, made visible.
+# The training error falls as the curve gains the freedom to chase single points. The validation error goes the
+# other way: with 30 shells, a straight line or a single unit is about as good as it gets. Where there are
+# shells, those simple curves differ little between laboratories, while 16 units give each laboratory a
+# different set of wiggles. That is variance, made visible.
 #
 # With 300 shells the same 16 units do far less harm, and the two errors move closer together. Capacity is never too
 # large in itself, only too large *for the rows you have*.
@@ -137,14 +139,14 @@ def capacity(left, right, units, shells, laboratory):
 # A network has a training RMSE of 3.1 rings and a validation RMSE of 3.2. Guessing the mean gives 3.3, and a linear
 # regression on the same features gives 2.2. What should you try next?
 #
-# - **a.** Fewer units, since the validation error is above the training error.
-# - **b.** More epochs, more units or a weaker penalty.
-# - **c.** Counting more shells.
+# - **a.** More epochs, more units or a weaker penalty.
+# - **b.** Fewer units, since the validation error is the higher of the two.
+# - **c.** Counting more shells, to bring the validation error down.
 # - **d.** Nothing. The errors agree, so what remains is noise.
 
 # %%
 ### BEGIN SOLUTION
-diagnosis = "b"
+diagnosis = "a"
 ### END SOLUTION
 
 exercises.check("diagnosis", diagnosis)
@@ -161,9 +163,9 @@ exercises.check("diagnosis", diagnosis)
 #
 # $$\text{stop when } \; t - t_\text{best} \ge P, \qquad \text{then go back to the weights of epoch } t_\text{best}$$
 #
-# Here $t_\text{best}$ is the epoch with the lowest $L_\text{val}$ so far, and $P$ is the **patience**. Both losses are
-# kept in `history_`. They are half the mean squared error of the standardised response, so on the training rows
-# guessing scores 0.5.
+# Here $t_\text{best}$ is the epoch with the lowest $L_\text{val}$ so far, and $P$ is the **patience**. (In
+# annlab, a gain of less than 0.01% does not restart the wait.) Both losses are kept in `history_`. They are
+# half the mean squared error of the standardised response, so on the training rows guessing scores 0.5.
 
 # %% tags=["nbval-ignore-output"]
 watched = (validation[features], validation["rings"])
@@ -238,7 +240,8 @@ exercises.check("stopping_point", stopping_point)
 # out at about the same epoch. If the two minima lie far apart, and the test loss at the chosen epoch is well above its own
 # minimum, the split was poor. We draw the test curve here **only to teach**. In a real study you never choose an epoch from it.
 #
-# **Predict.** Which is the worse validation set: one of only ten rows, or one that holds copies of training rows?
+# **Predict.** Which is the worse validation set: one of only ten rows, or one that holds copies of training
+# rows? Try several draws of each.
 
 
 # %%
@@ -274,9 +277,10 @@ def poor_split(ax, kind, draw):
 #
 # </details>
 #
-# The cure is a better split, by group if need be ([chapter 11](11_partitioning.ipynb)). The rows that `fit` holds back by itself are
-# drawn at random, so when your table has repeats, make the split yourself and pass `validation=`. And if you had to look at the test
-# rows to find that out, you need new test rows.
+# The cure is a better split, by group if need be ([chapter 11](11_partitioning.ipynb)). When `fit` holds back
+# rows by itself, it keeps rows with identical features on one side. But it cannot know that two *different*
+# rows come from one animal or one site, so for those make the split yourself and pass `validation=`. And if it
+# took the test rows to show you that a split was poor, you need new test rows.
 #
 # ## 3. Regularisers
 #
@@ -381,14 +385,15 @@ exercises.check("lean", lean)
 # %% [markdown]
 # ## 4. Ensembles
 #
-# Train the same network twice from different initial weights, and it finds the same pattern but different wiggles. Average
-# many, and the wiggles partly cancel. Such a committee is an **ensemble**. For $m$ members with predictions $\hat y_k$ and their mean
-# $\bar y$, this is exactly true of every row:
+# Train the same network twice from different initial weights, and it finds the same pattern but different
+# wiggles. Average many, and the wiggles partly cancel. Such a committee is an **ensemble**. For $m$ members
+# with predictions $\hat y_k$ and their mean $\bar{\hat y}$, this is exactly true of every row:
 #
-# $$(y - \bar y)^2 \;=\; \frac{1}{m} \sum_k (y - \hat y_k)^2 \;-\; \frac{1}{m} \sum_k (\hat y_k - \bar y)^2$$
+# $$(y - \bar{\hat y})^2 \;=\; \frac{1}{m} \sum_k (y - \hat y_k)^2 \;-\; \frac{1}{m} \sum_k (\hat y_k - \bar{\hat y})^2$$
 #
-# The ensemble's squared error is that of its average member, *minus* the members' disagreement. So it can never be worse than its average
-# member, and it gains more the more they differ. **Bagging** makes them differ more, by giving each its own bootstrap sample of the rows.
+# The ensemble's squared error is that of its average member, *minus* the members' disagreement. So it can never
+# be worse than its average member, and it gains more the more they differ. **Bagging** makes them differ more,
+# by giving each its own bootstrap sample: as many rows as the table has, drawn from it with replacement.
 
 # %% tags=["nbval-ignore-output"]
 committee = Ensemble(large(), members=10).fit(counted[features], counted["rings"])
@@ -409,7 +414,7 @@ committees = {
 opinions = {bagging: c.member_predictions(validation[["shell_weight"]]) for bagging, c in committees.items()}
 
 
-@explore(members=slider(1, 20, start=10, label="Members"), bagging=toggle(label="Bagging"))
+@explore(members=slider(2, 20, start=10, label="Members"), bagging=toggle(label="Bagging"))
 def averaging(ax, members, bagging):
     plots.training.fits(ax, few["shell_weight"], few["rings"], committees[bagging].members_[:members], span=(0, 0.7))
     ax.set(**shell_axes)
@@ -429,20 +434,24 @@ def averaging(ax, members, bagging):
 # disagree about.) With bagging, each shell is missing from about a third of the samples. The members disagree much more, and their
 # mean has lower spikes and a clearly smaller error.
 #
-# Even so, it does not match one well-regularised network from section 3, whose squared error is about 8. Regularise first, then average.
+# Much of each error comes from the heavy shells on the right, beyond the last training row, where nothing stops
+# a curve from plunging. Even with bagging, the ensemble does not match one well-regularised network from
+# section 3, whose squared error is about 8. Regularise first, then average.
 #
 # </details>
 #
 # ## 5. Would more data help?
 #
-# The surest cure for variance is more rows, and it is the dearest. Before you cut another thousand shells, train on smaller parts of
-# what you have, and see which way things are heading. The errors against the number of training rows $n$ form a **learning curve**. For
-# a linear model with $k$ weights, and $n$ well above $k$, the mean squared errors are about
+# The surest cure for variance is more rows, and it is the dearest. Before you cut another thousand shells,
+# train on smaller parts of what you have, and see which way things are heading. The errors against the number
+# of training rows $n$ form a **learning curve**. For a linear model with $k$ weights, and $n$ well above $k$,
+# the mean squared errors are about
 #
 # $$\text{training: } \sigma^2 \left(1 - \frac{k}{n}\right) \qquad\qquad \text{validation: } \sigma^2 \left(1 + \frac{k}{n}\right)$$
 #
-# They close in from both sides on a floor $\sigma^2$, made of the noise and the model's bias. Networks behave in much the same way. **More
-# rows can close the gap between the curves, but cannot lower the floor.**
+# They close in from both sides on a floor $\sigma^2$, which here stands for the noise and the model's squared
+# bias together. Networks behave in much the same way. **More rows can close the gap between the curves, but
+# cannot lower the floor.**
 
 # %%
 whole_batch = {"epochs": 300, "batch_size": 2000, "learning_rate": 0.03}
@@ -489,9 +498,9 @@ def more_data(ax, model):
 # You need 1.5. What is the most promising use of your next month?
 #
 # - **a.** Count 4000 more shells, and train the same network on them.
-# - **b.** Add dropout.
-# - **c.** Average fifty copies of the network.
-# - **d.** Measure something new, such as the site or the water temperature.
+# - **b.** Add dropout and an L2 penalty, and search for their best strengths.
+# - **c.** Train fifty copies of the network, and average their predictions.
+# - **d.** Record something new, such as the site of each shell.
 
 # %%
 ### BEGIN SOLUTION

@@ -95,6 +95,14 @@ def test_ensembles_gain_their_disagreement(chapter):
     assert chapter.error(chapter.committee, chapter.validation) < np.median(members) - 0.1
 
 
+def test_much_of_the_ensembles_error_lies_beyond_the_training_rows(chapter):
+    beyond = chapter.validation["shell_weight"] > chapter.few["shell_weight"].max()
+    for opinions in chapter.opinions.values():
+        squared = (opinions.mean(axis=0) - chapter.validation["rings"]) ** 2
+        assert squared[beyond].sum() > 0.25 * squared.sum()
+        assert beyond.mean() < 0.08
+
+
 def test_more_rows_close_the_gap_and_change_the_winner(chapter):
     free, *restrained = map(chapter.learning_curve_of, chapter.candidates)
     assert (free["validation"] - free["training"]).is_monotonic_decreasing

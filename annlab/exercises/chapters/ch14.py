@@ -121,12 +121,12 @@ _TWO_VALLEYS = (np.diag([3.0, 1.0]), np.array([3.0, 1.0]), np.array([[1.0, -1.0]
 EXERCISES = [
     Question(
         name="diagnosis",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "The validation error is nearly always a little above the training error. The "
-            "trouble here is that both are high, and fewer units would not lower either.",
-            "b": "It cannot even fit its own training rows as well as a straight line does. That "
+            "a": "It cannot even fit its own training rows as well as a straight line does. That "
             "is underfitting: it needs more training or more freedom.",
+            "b": "The validation error is nearly always a little above the training error. The "
+            "trouble here is that both are high, and fewer units would not lower either.",
             "c": "More rows close the gap between the two errors, and this gap is closed already.",
             "d": "If the rest were noise, the linear regression could not have reached 2.2.",
         },
@@ -144,6 +144,9 @@ EXERCISES = [
         mistakes={
             "You counted from 0. The first loss in the list belongs to epoch 1.": (
                 lambda losses, patience: tuple(n - 1 for n in _stopping_point(losses, patience))
+            ),
+            "The right epochs, in the wrong order. The epoch that is kept comes first.": (
+                lambda losses, patience: _stopping_point(losses, patience)[::-1]
             ),
             "You kept the last epoch. Go back to the one with the lowest loss.": (
                 lambda losses, patience: (_stopping_point(losses, patience)[1],) * 2
@@ -217,7 +220,7 @@ EXERCISES = [
             Misstep(
                 "Even the training rows are fitted badly, so this is underfitting. Ease off.",
                 {"l1": 0.5, "l2": 0, "dropout": 0, "noise": 0},
-                lambda facts: facts["Training RMSE"] > 2.6,
+                lambda facts: facts["Training RMSE"] > 2.2 and facts["Validation RMSE"] >= 2.7,
             ),
             Misstep(
                 "The training error is far below the validation error: it still overfits.",
@@ -225,7 +228,8 @@ EXERCISES = [
                 lambda facts: facts["Validation RMSE"] > max(2.7, facts["Training RMSE"] + 0.7),
             ),
             Misstep(
-                "It predicts well, but with many weights. Which regulariser drives them to zero?",
+                "It predicts well, but with many weights. One regulariser drives them to zero, "
+                "if it is strong enough.",
                 {"l1": 0, "l2": 0.03, "dropout": 0, "noise": 0},
                 lambda facts: facts["Validation RMSE"] < 2.7,
             ),
