@@ -1,6 +1,5 @@
 """What every reducer and extractor shares: many columns go in, and a few new ones come out."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,6 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from annlab.data.tables import Table, labelled_like, numbers
-
-
-class TooMany(ValueError):
-    """More components, features or levels were asked for than the data can give."""
 
 
 class Extractor(TransformerMixin, BaseEstimator):
@@ -57,24 +52,3 @@ class Extractor(TransformerMixin, BaseEstimator):
 
     def _encode(self, values: np.ndarray) -> np.ndarray:
         raise NotImplementedError
-
-
-def centre_and_spread(values: np.ndarray, scale: bool = True) -> tuple[np.ndarray, np.ndarray]:
-    """What to subtract from each column, and what to divide it by (its deviation, with n - 1).
-
-    A constant column becomes exactly zero, so that its rounding errors are never magnified.
-    """
-    constant = (values == values[0]).all(axis=0)
-    centre = np.where(constant, values[0], values.mean(axis=0))
-    if not scale or len(values) == 1:
-        return centre, np.ones(values.shape[1])
-    return centre, np.where(constant, 1.0, values.std(axis=0, ddof=1))
-
-
-def whole_number(name: str, value: Any, most: int | None = None, because: str = "") -> int:
-    """`value` as a count from 1 to `most`, or an error that gives the reason for the limit."""
-    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, but is {value!r}.")
-    if most is not None and int(value) > most:
-        raise TooMany(f"{name}={value} is too many: {because}. The most is {most}.")
-    return int(value)

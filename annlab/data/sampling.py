@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
+
 
 def visits(
     record: pd.DataFrame,
@@ -14,8 +16,7 @@ def visits(
     random_state: int | None = None,
 ) -> pd.DataFrame:
     """Draw `count` rows at random from those whose `month` and `hour` the schedule allows."""
-    if absent := {"month", "hour"} - set(record.columns):
-        raise ValueError(f"The record needs a column named {min(absent)!r}.")
+    require_columns(record, "month", "hour", called="The record")
     allowed = np.flatnonzero(record["month"].isin(months) & record["hour"].isin(hours))
     if not 0 < count <= len(allowed):
         raise ValueError(f"The schedule allows 1 to {len(allowed)} visits, not {count}.")

@@ -13,6 +13,8 @@ Examples
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import whole_number
+
 Seed = int | np.random.Generator | None
 
 
@@ -77,10 +79,8 @@ def _begin(
     rows: int, noise: float, classes: int, random_state: Seed
 ) -> tuple[np.random.Generator, np.ndarray]:
     """Check the settings. Return the random generator, and labels that share the rows evenly."""
-    if classes < 2:
-        raise ValueError(f"classes must be at least 2, not {classes}.")
-    if rows < classes:
-        raise ValueError(f"rows must be at least {classes}, not {rows}.")
+    whole_number("classes", classes, least=2)
+    whole_number("rows", rows, least=classes)
     if not noise >= 0:
         raise ValueError(f"noise is a standard deviation, so it must be 0 or more, not {noise}.")
     rng = np.random.default_rng(random_state)

@@ -7,9 +7,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, DTypeLike
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, validate_data
 
 Table = pd.DataFrame | ArrayLike
+
+
+class AcceptsGaps:
+    """Tells scikit-learn that an estimator takes NaN. List it before `BaseEstimator`."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.allow_nan = True
+        return tags
 
 
 def column_names(X: Any) -> list:
@@ -17,6 +27,15 @@ def column_names(X: Any) -> list:
     if isinstance(X, pd.DataFrame):
         return list(X.columns)
     return [f"x{column}" for column in range(np.shape(X)[1])]
+
+
+def fitted_names(estimator: BaseEstimator, X: object = None) -> list:
+    """The names of the columns that an estimator was fitted to, or else x0, x1, ..."""
+    if hasattr(estimator, "feature_names_in_"):
+        return list(estimator.feature_names_in_)
+    if isinstance(X, pd.DataFrame):
+        return list(X.columns)
+    return [f"x{column}" for column in range(estimator.n_features_in_)]
 
 
 def numbers(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
-from annlab.evaluate.folds import count
+from annlab.data.checks import whole_number
 from annlab.evaluate.pairing import aligned, column, numeric_column
 from annlab.evaluate.thresholds import scored
 
@@ -21,7 +21,7 @@ def reliability(
 ) -> pd.DataFrame:
     """For equally wide bins of probability: the mean `predicted`, the share `observed`, `rows`."""
     is_positive, p, _ = scored(observed, probability, positive)
-    edges = np.linspace(0, 1, count(bins, "bins") + 1)
+    edges = np.linspace(0, 1, whole_number("bins", bins) + 1)
     place = np.searchsorted(edges[1:-1], _probabilities(p))
     n = np.bincount(place)
     sums = {"predicted": np.bincount(place, p), "observed": np.bincount(place, is_positive)}

@@ -1,12 +1,12 @@
 """Splitters that hold rows out again and again. Each works wherever scikit-learn takes `cv=`."""
 
 from collections.abc import Iterator
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator, LeaveOneOut
 
+from annlab.data.checks import share, whole_number
 from annlab.evaluate.partitions import (
     RandomSplit,
     Split,
@@ -41,7 +41,7 @@ class KFold(BaseCrossValidator):
         self.random_state = random_state
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return count(self.n_splits, "n_splits", least=2)
+        return whole_number("n_splits", self.n_splits, least=2)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions of the training rows and the held-out rows of each fold."""
@@ -99,7 +99,7 @@ class TimeFolds(BaseCrossValidator):
         self.gap = gap
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return count(self.n_splits, "n_splits")
+        return whole_number("n_splits", self.n_splits)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions of the earlier rows and of the stretch that follows them."""
@@ -108,7 +108,9 @@ class TimeFolds(BaseCrossValidator):
         stretch = cut(step, np.full(stretches, 1 / stretches), "different times")
         for number in range(1, stretches):
             held_out = np.flatnonzero(stretch == number)
-            train = np.flatnonzero(step < step[held_out].min() - count(self.gap, "gap", least=0))
+            train = np.flatnonzero(
+                step < step[held_out].min() - whole_number("gap", self.gap, least=0)
+            )
             if not len(train):
                 raise ValueError(f"A gap of {self.gap} time steps leaves no rows to train on.")
             yield train, held_out
@@ -123,12 +125,11 @@ class MonteCarlo(BaseCrossValidator):
         self.random_state = random_state
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return count(self.n_splits, "n_splits")
+        return whole_number("n_splits", self.n_splits)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions of the training rows and the held-out rows of each split."""
-        if not 0 < self.held_out < 1:
-            raise ValueError(f"held_out is a share between 0 and 1, not {self.held_out!r}.")
+        share("held_out", self.held_out)
         shares = (1 - self.held_out, self.held_out)
         rng = np.random.default_rng(self.random_state)
         for seed in rng.integers(2**32, size=self.get_n_splits()):
@@ -143,11 +144,11 @@ class Bootstrap(BaseCrossValidator):
         self.random_state = random_state
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return count(self.n_splits, "n_splits")
+        return whole_number("n_splits", self.n_splits)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
         """Yield the positions drawn, with repeats, and the positions out of bag."""
-        n = count(len(X), "The number of rows", least=2)
+        n = whole_number("The number of rows", len(X), least=2)
         rng = np.random.default_rng(self.random_state)
         for _ in range(self.get_n_splits()):
             out_of_bag = np.empty(0, dtype=int)
@@ -155,10 +156,3 @@ class Bootstrap(BaseCrossValidator):
                 drawn = rng.integers(n, size=n)
                 out_of_bag = np.flatnonzero(np.bincount(drawn, minlength=n) == 0)
             yield drawn, out_of_bag
-
-
-def count(value: Any, name: str, least: int = 1) -> int:
-    """`value`, if it is a whole number of at least `least`."""
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)

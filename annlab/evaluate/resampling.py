@@ -9,7 +9,8 @@ import numpy as np
 from scipy import special
 from sklearn.base import BaseEstimator, clone
 
-from annlab.evaluate.folds import Bootstrap, count
+from annlab.data.checks import share, whole_number
+from annlab.evaluate.folds import Bootstrap
 from annlab.evaluate.measures import MeasureLike
 from annlab.evaluate.pairing import LABELLED, aligned, rows
 from annlab.evaluate.partitions import shuffled_groups
@@ -36,8 +37,7 @@ class Estimate:
 
     def interval(self, level: float = 0.95) -> tuple[Any, Any]:
         """The central share `level` of the replicates; for the jackknife, Student's interval."""
-        if not 0 < level < 1:
-            raise ValueError(f"level is a share between 0 and 1, such as 0.95, not {level!r}.")
+        share("level", level)
         tail = (1 - level) / 2
         if self.method == "jackknife":
             reach = special.stdtrit(len(self.replicates) - 1, 1 - tail) * self.standard_error
@@ -104,7 +104,7 @@ def bootstrap(
     """
     data = _same_rows(data)
     rng = np.random.default_rng(random_state)
-    samples = _draws(data[0], groups, count(resamples, "resamples", least=2), rng)
+    samples = _draws(data[0], groups, whole_number("resamples", resamples, least=2), rng)
     value, replicates = _replicate(statistic, data, of, samples, resamples, "Bootstrap")
     return _summarised("bootstrap", replicates, value)
 
@@ -118,7 +118,9 @@ def simulate(
 
     The result's `value` is the mean outcome and its `standard_error` the outcomes' deviation.
     """
-    generators = np.random.default_rng(random_state).spawn(count(repeats, "repeats", least=2))
+    generators = np.random.default_rng(random_state).spawn(
+        whole_number("repeats", repeats, least=2)
+    )
     return _summarised("simulation", np.array(run(experiment, generators, "Simulating"), float))
 
 
@@ -180,7 +182,7 @@ def bootstrap_score(
 def _same_rows(data: tuple) -> tuple:
     if not data:
         raise ValueError("Pass the data after the statistic, as in bootstrap(np.mean, values).")
-    count(len(data[0]), "The number of rows", least=2)
+    whole_number("The number of rows", len(data[0]), least=2)
     first = next((part for part in data if isinstance(part, LABELLED)), data[0])
     matched = (aligned(first, part, ("one argument", "another")) for part in data)
     return tuple(part if isinstance(part, LABELLED) else np.asarray(part) for part in matched)
@@ -191,7 +193,7 @@ def _draws(X: Any, groups: Any, resamples: int, rng: np.random.Generator) -> Ite
         yield from (rng.integers(len(X), size=len(X)) for _ in range(resamples))
         return
     group = shuffled_groups(X, groups, rng)
-    k = count(group.max() + 1, "The number of groups", least=2)
+    k = whole_number("The number of groups", group.max() + 1, least=2)
     for _ in range(resamples):
         times_drawn = np.bincount(rng.integers(k, size=k), minlength=k)
         yield np.repeat(np.arange(len(X)), times_drawn[group])

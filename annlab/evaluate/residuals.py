@@ -12,8 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import integrate, linalg, special
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import numbers
-from annlab.evaluate.folds import count
 from annlab.evaluate.pairing import LABELLED, aligned, numeric_column, paired
 from annlab.evaluate.undefined import Undefined
 
@@ -90,7 +90,7 @@ def durbin_watson(residual: ArrayLike, X: Any = None) -> ResidualTest:
 def autocorrelation(residual: ArrayLike, lags: int = 10) -> np.ndarray:
     """The correlation of the residuals with themselves 1, 2, ..., `lags` rows earlier."""
     e = numeric_column(residual, "residual")
-    if count(lags, "lags") >= len(e):
+    if whole_number("lags", lags) >= len(e):
         raise ValueError(f"{lags} lags need more than {len(e)} rows.")
     if e.min() == e.max():
         return np.full(lags, np.nan)

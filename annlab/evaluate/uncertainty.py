@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.special import kolmogorov
 from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table, column_names, labelled_like, numbers
+from annlab.data.checks import share
+from annlab.data.tables import AcceptsGaps, Table, column_names, labelled_like, numbers
 
 
 def ensemble_spread(members: Iterable, X: Table) -> Any:
@@ -48,7 +49,7 @@ def conformal_margin(
     >>> conformal_margin(range(1, 20), [0] * 19)  # the 18th smallest of 19 errors
     18.0
     """
-    _require_share(coverage, "coverage")
+    share("coverage", coverage)
     observed, predicted = _vector(observed, "observed"), _vector(predicted, "predicted")
     if len(observed) != len(predicted):
         raise ValueError(f"Got {len(observed)} observed values but {len(predicted)} predictions.")
@@ -136,7 +137,7 @@ class Domain(BaseEstimator):
 
     def fit(self, X: Table, y: object = None) -> Self:
         """Learn the domain from the training inputs."""
-        _require_share(self.coverage, "coverage")
+        share("coverage", self.coverage)
         values = numbers(X, self, min_rows=2)
         self.low_, self.high_ = values.min(axis=0), values.max(axis=0)
         # A repeated row would be its own neighbour, and shrink the limit towards zero.
@@ -201,7 +202,7 @@ class Domain(BaseEstimator):
         return float(np.quantile(scores, self.coverage, method="higher"))
 
 
-class DriftMonitor(BaseEstimator):
+class DriftMonitor(AcceptsGaps, BaseEstimator):
     """Notice that a batch of new rows is distributed differently from the training rows.
 
     Each column gets a two-sample Kolmogorov-Smirnov test, in which a missing value counts as
@@ -233,7 +234,7 @@ class DriftMonitor(BaseEstimator):
 
     def fit(self, X: Table, y: object = None) -> Self:
         """Keep a sample of the training inputs."""
-        _require_share(self.alpha, "alpha")
+        share("alpha", self.alpha)
         values = numbers(X, self, allow_missing=True)
         self.reference_ = _sample(values, self.max_rows, self.random_state)
         return self
@@ -252,11 +253,6 @@ class DriftMonitor(BaseEstimator):
             {"distance": distance, "p_value": p_value, "drifted": drifted},
             index=pd.Index(column_names(X), name="input"),
         )
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _widest_gap(a: np.ndarray, b: np.ndarray) -> float:
@@ -278,8 +274,3 @@ def _positive(spread: ArrayLike) -> np.ndarray:
     if (values <= 0).any():
         raise ValueError(f"Every spread must be above 0, but one is {values.min():g}.")
     return values
-
-
-def _require_share(value: float, name: str) -> None:
-    if not 0 < value < 1:
-        raise ValueError(f"{name} must lie between 0 and 1, but got {value!r}.")

@@ -11,14 +11,14 @@ import numpy as np
 from numpy import float32, ndarray
 from numpy.typing import ArrayLike
 
+from annlab.data.checks import one_of
 from annlab.data.tables import Table
 from annlab.network import backprop, optimizers
-from annlab.network.settings import choice
 
 
 def activation(name: str, z: ArrayLike) -> tuple[ndarray, ndarray]:
     """The values f(z) of an activation function, and its slopes f'(z)."""
-    code = choice("activation", name, backprop.ACTIVATIONS)
+    code = one_of("activation", name, backprop.ACTIVATIONS)
     values = np.array(z, dtype=float32)
     slopes = np.ones_like(values)
     backprop.activate.py_func(values, code)
@@ -28,7 +28,7 @@ def activation(name: str, z: ArrayLike) -> tuple[ndarray, ndarray]:
 
 def loss(name: str, errors: ArrayLike) -> ndarray:
     """What the "squared", "absolute" or "huber" loss charges for each error."""
-    code = choice("loss", name, backprop.LOSSES[:3])
+    code = one_of("loss", name, backprop.LOSSES[:3])
     target, share, delta = np.zeros((1, 1), float32), np.ones(1, float32), np.empty((1, 1), float32)
     outputs = np.reshape(errors, (-1, 1, 1)).astype(float32)
     return np.array([backprop.compare.py_func(one, target, share, code, delta) for one in outputs])
@@ -71,7 +71,7 @@ def descend(
     >>> descend(lambda w: w, [8.0], "sgd", learning_rate=0.5, steps=3).ravel().tolist()
     [8.0, 4.0, 2.0, 1.0]
     """
-    code = choice("optimizer", optimizer, optimizers.OPTIMIZERS)
+    code = one_of("optimizer", optimizer, optimizers.OPTIMIZERS)
     w = np.array(start, dtype=float32)
     velocity, squares, path = np.zeros_like(w), np.zeros_like(w), [w.astype(float)]
     with np.errstate(over="ignore", invalid="ignore"):

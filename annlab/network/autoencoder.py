@@ -5,7 +5,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.extractor import Extractor, centre_and_spread, whole_number
+from annlab.data.checks import whole_number
+from annlab.data.extractor import Extractor
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, labelled_like, numbers
 from annlab.network import settings
 from annlab.network.estimators import NetworkRegressor
@@ -74,7 +76,7 @@ class Autoencoder(Extractor):
         self.n_components_ = whole_number(
             "n_components", self.n_components, values.shape[1], because
         )
-        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        self.mean_, self.scale_ = mean_and_deviation(values, scale=self.scale)
         if (values == self.mean_).all():
             raise ValueError("Every column is constant, so there is nothing to encode.")
         if not self.scale:

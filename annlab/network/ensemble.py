@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_random_state, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table
 from annlab.network.threads import one_blas_thread
 from annlab.progress import progress
@@ -54,8 +55,7 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):
 
     def fit(self, X: Table, y: ArrayLike, **options: Any) -> Self:
         """Fit every member. The options, `sample_weight` and `validation`, go to each."""
-        if not isinstance(self.members, int | np.integer) or self.members < 1:
-            raise ValueError(f"members must be a whole number of at least 1, not {self.members!r}.")
+        whole_number("members", self.members)
         seed = self.network.random_state if self.random_state is None else self.random_state
         seeds = check_random_state(seed).randint(2**31 - 1, size=self.members).tolist()
         with one_blas_thread():

@@ -10,8 +10,9 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import column_or_1d
 
+from annlab.data.checks import one_of
 from annlab.data.tables import Table, numbers
-from annlab.network import backprop, plain, settings
+from annlab.network import backprop, plain
 from annlab.network.base import DivergenceError, Network, mean_and_scale
 
 __all__ = ["DivergenceError", "NetworkClassifier", "NetworkRegressor", "from_plain"]
@@ -155,7 +156,7 @@ class NetworkRegressor(RegressorMixin, Network):
         return len(self.target_mean_)
 
     def _loss(self) -> int:
-        return settings.choice("loss", self.loss, backprop.LOSSES[:3])
+        return one_of("loss", self.loss, backprop.LOSSES[:3])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,12 +1,12 @@
 """Checking an estimator's settings, and putting them in the form that the engine takes."""
 
-from collections.abc import Sequence
 from math import inf
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from annlab.data.checks import one_of
 from annlab.network import backprop, optimizers
 from annlab.network.descent import Settings
 from annlab.network.layers import INITS, parameter_count
@@ -40,13 +40,6 @@ def check_number(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be {noun} {limits}, not {value!r}.")
 
 
-def choice(name: str, value: Any, options: Sequence[str]) -> int:
-    """The place of `value` among the `options`."""
-    if not isinstance(value, str) or value not in options:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
-    return options.index(value)
-
-
 def hidden_sizes(hidden: Any) -> tuple[int, ...]:
     sizes = tuple(hidden) if np.iterable(hidden) else (hidden,)
     if not all(isinstance(size, Integral) and size > 0 for size in sizes):
@@ -69,9 +62,9 @@ def check_size(sizes: tuple[int, ...]) -> None:
 def activation_codes(activation: Any, layers: int) -> np.ndarray:
     """A code for each of the hidden `layers`, and one for the outputs, which are linear."""
     if isinstance(activation, tuple | list):
-        codes = [choice("activation", name, backprop.ACTIVATIONS) for name in activation]
+        codes = [one_of("activation", name, backprop.ACTIVATIONS) for name in activation]
     else:
-        codes = [choice("activation", activation, backprop.ACTIVATIONS)] * layers
+        codes = [one_of("activation", activation, backprop.ACTIVATIONS)] * layers
     if len(codes) != layers:
         raise ValueError(f"There are {layers} hidden layers but {len(codes)} activations.")
     return np.array([*codes, backprop.LINEAR], np.int64)
@@ -81,9 +74,9 @@ def check(network: Any) -> None:
     """Raise an error that names the first faulty setting."""
     for name in _RANGES:
         check_number(name, getattr(network, name))
-    choice("optimizer", network.optimizer, OPTIMIZERS)
-    choice("schedule", network.schedule, optimizers.SCHEDULES)
-    choice("init", network.init, INITS)
+    one_of("optimizer", network.optimizer, OPTIMIZERS)
+    one_of("schedule", network.schedule, optimizers.SCHEDULES)
+    one_of("init", network.init, INITS)
     if network.optimizer in FULL_BATCH and (network.dropout or network.noise):
         raise ValueError(
             f"optimizer={network.optimizer!r} needs a loss that is the same at every look, so it "

@@ -9,7 +9,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.extractor import Extractor, centre_and_spread, whole_number
+from annlab.data.checks import one_of, whole_number
+from annlab.data.extractor import Extractor
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, numbers
 from annlab.progress import progress
 
@@ -72,7 +74,7 @@ class SelfOrganisingMap(Extractor):
         """Train the map on these rows."""
         values = numbers(X, self, min_rows=2)
         radii = self._radii()
-        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        self.mean_, self.scale_ = mean_and_deviation(values, scale=self.scale)
         rows = (values - self.mean_) / self.scale_
         size = np.abs(rows).max()
         if size == 0:
@@ -132,8 +134,7 @@ class SelfOrganisingMap(Extractor):
         rng = check_random_state(self.random_state)
         if self.init == "random":
             return rows[rng.randint(len(rows), size=self.shape)]
-        if self.init != "pca":
-            raise ValueError(f"init must be 'pca' or 'random', not {self.init!r}.")
+        one_of("init", self.init, ("pca", "random"))
         sample = rows[rng.permutation(len(rows))[:1000]]
         _, lengths, axes = randomized_svd(sample, 2, n_iter=2, random_state=rng)
         spans = np.zeros((2, rows.shape[1]))

@@ -12,19 +12,11 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from annlab.data.tables import Table, numbers
+from annlab.data.checks import require_names
+from annlab.data.tables import Table, fitted_names, numbers
 
 Categories = list[list | None]
 UNSEEN = -1  # the code of a category that the training rows did not have
-
-
-def fitted_names(estimator: BaseEstimator, X: object = None) -> list:
-    """The names to give the columns in a message."""
-    if hasattr(estimator, "feature_names_in_"):
-        return list(estimator.feature_names_in_)
-    if isinstance(X, pd.DataFrame):
-        return list(X.columns)
-    return [f"x{column}" for column in range(estimator.n_features_in_)]
 
 
 def positions(wanted: Iterable, names: list) -> list[int]:
@@ -36,7 +28,7 @@ def positions(wanted: Iterable, names: list) -> list[int]:
         elif isinstance(column, int | np.integer) and 0 <= column < len(names):
             found.append(int(column))
         else:
-            raise ValueError(f"There is no column {column!r}. The columns are {names}.")
+            require_names([column], names)
     return found
 
 

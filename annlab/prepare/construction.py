@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.signal import savgol_filter
 
-from annlab.data.extractor import whole_number
+from annlab.data.checks import require_columns, whole_number
 from annlab.data.tables import Table, labelled_like, numbers
 
 MOST_KMERS = 100_000
@@ -71,6 +71,7 @@ def lags(
     by : str, optional
         A column that tells several series apart, such as the station.
     """
+    require_columns(table, time, *([] if by is None else [by]))
     values, times = _columns(table, column)[0], table[time]
     counted = pd.api.types.is_numeric_dtype(times)
     if not counted:
@@ -174,9 +175,7 @@ def word_counts(texts: Sequence[str], vocabulary: Sequence[str]) -> pd.DataFrame
 
 
 def _columns(table: pd.DataFrame, *names: str) -> np.ndarray:
-    for name in names:
-        if name not in table.columns:
-            raise ValueError(f"The table has no column {name!r}.")
+    require_columns(table, *names)
     return np.array([numbers(table[[name]], allow_missing=True)[:, 0] for name in names])
 
 

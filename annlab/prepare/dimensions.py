@@ -11,8 +11,9 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, column_names, labelled_like, numbers
-from annlab.prepare.outliers.detector import Detector, in_blocks, require_count
+from annlab.prepare.outliers.detector import Detector, in_blocks
 from annlab.progress import progress
 
 MOST_DIFFERENCES = 50_000_000_000  # points times rows times columns
@@ -39,7 +40,7 @@ def ball_share(dimensions: ArrayLike) -> Any:
 
 def occupied_share(X: Table, bins: int = 5) -> float:
     """Cut each column's range into `bins` equal parts: the share of the cells that hold a row."""
-    require_count("bins", bins)
+    whole_number("bins", bins)
     values = numbers(X, min_rows=2)
     ranges = np.ptp(values, axis=0)
     for column in np.flatnonzero(ranges == 0):
@@ -86,7 +87,7 @@ def with_noise(X: Table, columns: int, random_state: int | None = 0) -> Any:
 
     Asking for more columns with the same `random_state` leaves the earlier ones as they were.
     """
-    require_count("columns", columns, least=0)
+    whole_number("columns", columns, least=0)
     values = numbers(X)
     noise = np.random.default_rng(random_state).normal(size=(columns, len(values))).T
     added = [f"noise_{number + 1}" for number in range(columns)]

@@ -9,15 +9,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table, labelled_like, numbers
+from annlab.data.checks import one_of
+from annlab.data.tables import AcceptsGaps, Table, fitted_names, labelled_like, numbers
 from annlab.prepare.columns import (
     UNSEEN,
     Categories,
     as_frame,
-    fitted_names,
     learn_codes,
     positions,
     read_codes,
@@ -70,7 +69,7 @@ def most_frequent(codes: np.ndarray, categories: Categories, count: int) -> Cate
     return kept
 
 
-class Encoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Encoder(AcceptsGaps, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """What both encoders share."""
 
     categories_: Categories
@@ -125,11 +124,6 @@ class Encoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _decode(self, values: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
 
 class OneHot(Encoder):
     """Give each category a 0/1 column of its own, named "column=category".
@@ -164,8 +158,7 @@ class OneHot(Encoder):
         self.most_frequent = most_frequent
 
     def _learn(self, X: Table) -> np.ndarray:
-        if self.unseen not in ("error", "zeros"):
-            raise ValueError(f"unseen must be 'error' or 'zeros', not {self.unseen!r}.")
+        one_of("unseen", self.unseen, ("error", "zeros"))
         codes, categories = learn_codes(self, X, self.categorical)
         names = fitted_names(self, X)
         refuse_empty(codes, names)

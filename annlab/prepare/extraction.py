@@ -11,14 +11,15 @@ from sklearn.base import clone
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
 
-from annlab.data.extractor import Extractor, TooMany, centre_and_spread, whole_number
+from annlab.data.checks import TooMany, whole_number
+from annlab.data.extractor import Extractor
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, numbers
 from annlab.network.autoencoder import Autoencoder
 from annlab.network.som import SelfOrganisingMap
 from annlab.prepare.reduction import LinearReducer, PrincipalComponents
-from annlab.prepare.targets import read_target
+from annlab.prepare.targets import NeedsTarget, read_target
 
 __all__ = [
     "Autoencoder",
@@ -32,7 +33,7 @@ __all__ = [
 MOST_MANIFOLD_ROWS = 5_000
 
 
-class PartialLeastSquares(LinearReducer):
+class PartialLeastSquares(NeedsTarget, LinearReducer):
     """Partial least squares (PLS): the directions that covary most with the target.
 
     It looks at the target, so it must be fitted on training rows only.
@@ -82,11 +83,6 @@ class PartialLeastSquares(LinearReducer):
         self.weights_ = model.x_rotations_.T @ axes / spread
         self.patterns_ = model.x_loadings_.T @ axes * spread
         return self
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 class IndependentComponents(LinearReducer):
@@ -168,7 +164,7 @@ class Isomap(Extractor):
                 f"over its limit of {MOST_MANIFOLD_ROWS:,}. Fit it to a sample and transform the "
                 "rest, or use an Autoencoder."
             )
-        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        self.mean_, self.scale_ = mean_and_deviation(values, scale=self.scale)
         rank = len(PrincipalComponents(scale=self.scale).fit(values).variances_)
         because = f"the table has rank {rank} (n_features={values.shape[1]})"
         self.n_components_ = whole_number("n_components", self.n_components, rank, because)
@@ -186,7 +182,7 @@ class Isomap(Extractor):
         return np.vstack([self.sheet_.transform(block) for block in blocks])
 
 
-class HiddenFeatures(Extractor):
+class HiddenFeatures(NeedsTarget, Extractor):
     """Train a network on the target, then use what one hidden layer puts out as features.
 
     Parameters
@@ -218,8 +214,3 @@ class HiddenFeatures(Extractor):
         names = getattr(self, "feature_names_in_", None)
         table = values if names is None else pd.DataFrame(values, columns=names)
         return self.network_.hidden_activations(table)[self.layer]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import Tags
 
+from annlab.data.checks import one_of
 from annlab.data.tables import numbers
 from annlab.evaluate.pairing import LABELLED, aligned
 
@@ -27,6 +29,15 @@ class Target:
         return self.values[:, None]
 
 
+class NeedsTarget:
+    """Tells scikit-learn that a transformer cannot be fitted without y. List it first."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.target_tags.required = True
+        return tags
+
+
 def read_target(y: Any, n_rows: int, task: str = "auto", of: Any = None) -> Target:
     """Check `y` and tell classes from quantities.
 
@@ -35,8 +46,7 @@ def read_target(y: Any, n_rows: int, task: str = "auto", of: Any = None) -> Targ
     Say `task="regression"` or `task="classification"` to decide for yourself.
     If `y` and the table that it is the target `of` both have an index, rows are paired by it.
     """
-    if task not in ("auto", "regression", "classification"):
-        raise ValueError(f"task must be 'auto', 'regression' or 'classification', not {task!r}.")
+    one_of("task", task, ("auto", "regression", "classification"))
     if y is None:
         raise ValueError("This method requires y to be passed, but the target y is None.")
     table = pd.DataFrame(y if isinstance(y, pd.Series | pd.DataFrame) else np.asarray(y))

@@ -8,18 +8,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns, require_names
 from annlab.data.dates import DateError, parse_dates
 from annlab.data.tables import numbers
 from annlab.prepare.cleaning import Cleaner
 from annlab.prepare.cleaning.cells import label_key
-from annlab.prepare.cleaning.columns import checked
 from annlab.prepare.construction import cycle
-from annlab.study.settings import require_columns
 
 
 def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
     """The table with its column names as text, which is how a file would give them back."""
-    return checked(checked(table).rename(columns=str))
+    return require_columns(require_columns(table).rename(columns=str))
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Columns:
     def inputs(self, table: pd.DataFrame) -> pd.DataFrame:
         """Floats for numbers, ranks and dates; text for categories; NaN for gaps."""
         table = _with_usual_names(with_text_names(table), self.names)
-        require_columns(self.names, table.columns, "The table")
+        require_names(self.names, table.columns, "The table")
         cleaner = Cleaner()
         cleaner.columns_, cleaner.feature_names_in_ = self.learned, np.array(self.names, object)
         inputs = cleaner.transform(table[self.names].reset_index(drop=True))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import listed
 from annlab.evaluate.uncertainty import Domain, intervals
 from annlab.study.columns import Columns
 from annlab.study.committee import Committee, Rows
 from annlab.study.preparation import Method, Preparation, prepare
-from annlab.study.settings import listed
 
 CELLS_AT_ONCE = 2_000_000
 

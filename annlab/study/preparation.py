@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annlab.data.extractor import TooMany
+from annlab.data.checks import TooMany
 from annlab.prepare import encoding, extraction, missing, reduction, scaling, selection
 
 MOST_CATEGORIES = 50

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from annlab.data.checks import listed
 from annlab.network.estimators import NetworkClassifier, NetworkRegressor
 from annlab.study.preparation import Method
-from annlab.study.settings import Settings, listed
+from annlab.study.settings import Settings
 
 MANY_COLUMNS = 12  # from here on, reducing or selecting is worth a try
 WIDE = 300  # past this, no network is given every column

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import listed
 from annlab.prepare.cleaning import Cleaner, audit
 from annlab.prepare.cleaning.cells import label_key
 from annlab.study import leaks, target
 from annlab.study.columns import Columns
 from annlab.study.findings import Finding
 from annlab.study.preparation import MOST_CATEGORIES
-from annlab.study.settings import Settings, listed
+from annlab.study.settings import Settings
 
 MOST_COLUMNS = 50_000
 SET_ASIDE = ("identifier", "constant", "almost_empty", "split_marker", "leak")

@@ -1,12 +1,12 @@
 """The settings of a study, checked before any work is done."""
 
-import difflib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from numbers import Real
 from typing import Any
 
-from annlab.evaluate.folds import count
+from annlab.data.checks import listed, one_of, whole_number
+from annlab.data.checks import require_names as require_columns  # noqa: F401
 from annlab.network import settings as network_settings
 from annlab.network.estimators import NetworkClassifier, NetworkRegressor
 from annlab.study.preparation import IMPUTERS, REDUCERS, TRANSFORMS
@@ -53,11 +53,11 @@ class Settings:
     def check(self) -> None:
         """Refuse a faulty setting, and bring the others to the form that a model file holds."""
         for name, options in CHOICES.items():
-            network_settings.choice(name, getattr(self, name), options)
+            one_of(name, getattr(self, name), options)
         for name, least in (("candidates", 1), ("members", 1), ("random_state", 0)):
-            setattr(self, name, count(getattr(self, name), name, least))
-        self.features = None if self.features is None else count(self.features, "features")
-        self.folds = None if self.folds is None else count(self.folds, "folds", 2)
+            setattr(self, name, whole_number(name, getattr(self, name), least=least))
+        self.features = None if self.features is None else whole_number("features", self.features)
+        self.folds = None if self.folds is None else whole_number("folds", self.folds, least=2)
         if not (isinstance(self.test_share, Real) and 0 < self.test_share < 1):
             raise ValueError(f"test_share must lie between 0 and 1, not {self.test_share!r}.")
         if self.features and self.reduce in ("auto", "none"):
@@ -91,26 +91,6 @@ class Settings:
     def __repr__(self) -> str:
         listed = ", ".join(f"{name}={value!r}" for name, value in self.changed_settings().items())
         return f"{type(self).__name__}({listed})"
-
-
-def require_columns(wanted: Iterable[str], present: Iterable[str], table: str) -> None:
-    """Raise an error that names the absent columns, and suggests what was meant."""
-    wanted, present = dict.fromkeys(wanted), dict.fromkeys(present)
-    absent = [name for name in wanted if name not in present]
-    if not absent:
-        return
-    spare = {name.casefold(): name for name in present if name not in wanted}
-    if near := difflib.get_close_matches(absent[0].casefold(), spare, n=1):
-        advice = f"Did you mean {spare[near[0]]!r}?"
-    else:
-        advice = f"It has {listed(present)}."
-    raise ValueError(f"{table} has no column {listed(absent)}. {advice}")
-
-
-def listed(names: Iterable, most: int = 12) -> str:
-    """The first few names, quoted."""
-    quoted = list(map(repr, names))
-    return ", ".join(quoted[:most]) + f" and {len(quoted) - most} more" * (len(quoted) > most)
 
 
 def _checked_network(options: Any) -> dict[str, Any]:

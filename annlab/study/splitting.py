@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import listed
 from annlab.evaluate import folds, partitions
 from annlab.prepare.cleaning import Cleaner
 from annlab.prepare.cleaning.columns import content
 from annlab.study.columns import days_since_1970
 from annlab.study.findings import Finding
 from annlab.study.screening import Screened, row_keys
-from annlab.study.settings import Settings, listed
+from annlab.study.settings import Settings
 
 FEWEST_TRAINING_ROWS = 15
 SMALL = 500  # up to here, leaving out a fifth of the rows makes a model noticeably worse

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_names
 from annlab.data.writing import write_atomically
 from annlab.evaluate.uncertainty import conformal_margin
 from annlab.study import committee, modelfile, recipes, scoring, screening, search, splitting
@@ -17,7 +18,7 @@ from annlab.study.columns import with_text_names
 from annlab.study.findings import Finding
 from annlab.study.model import Model, familiarity
 from annlab.study.preparation import width
-from annlab.study.settings import Settings, require_columns
+from annlab.study.settings import Settings
 
 if TYPE_CHECKING:
     from annlab.study.report import Report
@@ -95,12 +96,12 @@ class Study(Settings):
         sources = [with_text_names(part) for part in (table, test) if part is not None]
         notes = [note for part in sources for note in part.attrs.get("notes", [])]
         self.units_ = dict(sources[0].attrs.get("units", {}))
-        require_columns(self.named_columns(), sources[0].columns, "The table")
+        require_names(self.named_columns(), sources[0].columns, "The table")
         if sum(part.size for part in sources) > MOST_CELLS:
             raise ValueError(f"A study takes up to {MOST_CELLS:,} cells. Give it a sample of rows.")
         if test is not None:
             needed = sources[0].columns.difference(list(self.drop), sort=False)
-            require_columns(needed, sources[1].columns, "The test table")
+            require_names(needed, sources[1].columns, "The test table")
             sources[1] = sources[1][needed]
         whole = pd.concat(sources, ignore_index=True)
         whole.attrs = {}

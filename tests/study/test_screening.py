@@ -162,7 +162,7 @@ def test_ordered_labels_become_ranks(table):
         (lambda t: t.assign(y=[f"fish {n}" for n in t.index]), "too many to learn as classes"),
         (lambda t: t.assign(x=["broken", *t["x"][1:]]), "'x' holds numbers, but also.*broken"),
         (lambda t: t.assign(x=[np.inf, *t["x"][1:]]), "'x' is infinite"),
-        (lambda t: t.set_axis(["x", "x", "site", "y"], axis=1), "Two columns are named 'x'"),
+        (lambda t: t.set_axis(["x", "x", "site", "y"], axis=1), "more than one column named 'x'"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_cause(table, change, message):

@@ -13,7 +13,7 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from annlab.evaluate.folds import count
+from annlab.data.checks import whole_number
 from annlab.evaluate.measures import MeasureLike
 from annlab.evaluate.partitions import Split, shuffled_within, strata
 from annlab.evaluate.runner import Fold, Problem, Validation, cross_validate, run
@@ -88,7 +88,7 @@ class Search(MetaEstimatorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Run the search. A candidate that diverges is recorded as failed."""
-        space, budget = Space(self.space), count(self.budget, "budget")
+        space, budget = Space(self.space), whole_number("budget", self.budget)
         if isinstance(y, np.ndarray):
             y = column_or_1d(y, warn=True)
         problem = Problem(self.model, X, y, self.measure, groups)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annlab.evaluate.folds import count
+from annlab.data.checks import one_of, whole_number
 from annlab.evaluate.search.space import Candidate, Positions, Space
 
 Attempt = Callable[[list[Candidate], float], list[float]]
@@ -97,8 +97,7 @@ def minimise(
     >>> trials["score"].tolist()
     [1.0, 0.0, 1.0]
     """
-    if method not in METHODS:
-        raise ValueError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    one_of("method", method, METHODS)
     checked, trials = Space(space), []
 
     def attempt(candidates: list[Candidate], effort: float) -> list[float]:
@@ -109,7 +108,9 @@ def minimise(
         scores = [trial["score"] for trial in trials[-len(candidates) :]]
         return [math.inf if math.isnan(score) else score for score in scores]
 
-    METHODS[method](checked, count(budget, "budget"), attempt, np.random.default_rng(random_state))
+    METHODS[method](
+        checked, whole_number("budget", budget), attempt, np.random.default_rng(random_state)
+    )
     return pd.DataFrame(trials).rename_axis("trial")
 
 

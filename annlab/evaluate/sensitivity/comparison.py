@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from annlab.data.checks import one_of
 from annlab.data.tables import Table
 from annlab.evaluate.sensitivity.permutation import permutation_importance
 from annlab.evaluate.sensitivity.slopes import derivative_importance, perturbation_importance
@@ -25,7 +26,6 @@ METHODS: dict[str, Callable[[Any, Any, Any], pd.Series]] = {
 
 def importance_shares(model: Any, X: Table, y: ArrayLike, method: str) -> pd.Series:
     """One of `METHODS` at its defaults, as shares that sum to 1, so that they can be compared."""
-    if method not in METHODS:
-        raise ValueError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    one_of("method", method, METHODS)
     sizes = METHODS[method](model, X, y).clip(lower=0)
     return (sizes / (sizes.sum() or 1)).rename(method)

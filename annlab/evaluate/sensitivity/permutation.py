@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from annlab.data.checks import require_columns, whole_number
 from annlab.data.tables import Table
 from annlab.evaluate.sensitivity.response import CELLS_AT_ONCE, as_frame, predictor
 from annlab.progress import progress
@@ -50,8 +51,7 @@ def permutation_importance(
         raise ValueError(f"X has {rows} rows but y has {len(observed)}.")
     if pd.isna(observed).any():
         raise ValueError("y has missing values. Leave those rows out.")
-    if repeats < 1:
-        raise ValueError(f"repeats must be at least 1, but got {repeats}.")
+    whole_number("repeats", repeats)
     if loss is None:
         labels = hasattr(model, "classes_") or observed.dtype.kind not in "iuf"
         loss = _error_rate if labels else _rmse
@@ -78,8 +78,7 @@ def permutation_importance(
 
 def _column_sets(table: pd.DataFrame, groups: Mapping[Any, Sequence]) -> dict[Any, Sequence]:
     grouped = {column for columns in groups.values() for column in columns}
-    if unknown := grouped - set(table.columns):
-        raise ValueError(f"groups names columns that X lacks: {sorted(unknown, key=str)}.")
+    require_columns(table, *sorted(grouped, key=str), called="X")
     alone = {column: [column] for column in table.columns if column not in grouped}
     if clash := alone.keys() & groups.keys():
         raise ValueError(f"The group {clash.pop()!r} has the name of a column outside it.")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.data.tables import Table
 from annlab.evaluate.sensitivity.response import as_frame, response
 
@@ -44,8 +45,7 @@ def lek_profiles(
     """
     table, respond = as_frame(X), response(model, X, label)
     inputs = [inputs] if isinstance(inputs, str) else list(table if inputs is None else inputs)
-    if unknown := [name for name in inputs if name not in table]:
-        raise ValueError(f"X has no column {unknown[0]!r}. It has: {list(table.columns)}.")
+    require_columns(table, *inputs, called="X")
     levels = np.asarray(held_at, dtype=float)
     held = pd.DataFrame({name: _held(table[name], levels) for name in table})
     profiles = []

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.data.tables import Table, column_names
 
 CELLS_AT_ONCE = 2_000_000  # of a table of altered rows that is sent to a model in one call
@@ -16,9 +17,7 @@ def as_frame(X: Table) -> pd.DataFrame:
     if np.ndim(X) != 2 or 0 in np.shape(X):
         raise ValueError(f"Expected a table of rows and columns, but got shape {np.shape(X)}.")
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, columns=column_names(X))
-    if table.columns.has_duplicates:
-        raise ValueError(f"Two columns are named {table.columns[table.columns.duplicated()][0]!r}.")
-    return table
+    return require_columns(table, called="X")
 
 
 def predictor(model: Any, X: Table) -> Callable[[pd.DataFrame], np.ndarray]:

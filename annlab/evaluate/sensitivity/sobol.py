@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, numbers
 from annlab.evaluate.sensitivity.response import as_frame, response
 from annlab.progress import progress
@@ -41,8 +42,7 @@ def sobol_indices(
         For each input, the share of variance that it explains alone (`first_order`), and the
         share in which it has any part, interactions included (`total`).
     """
-    if samples < 2:
-        raise ValueError(f"samples must be at least 2, but got {samples}.")
+    whole_number("samples", samples, least=2)
     ranges = isinstance(inputs, Mapping)
     table: Table = pd.DataFrame(inputs) if ranges else inputs  # type: ignore[assignment]
     names, respond = as_frame(table).columns, response(model, table, label)

@@ -10,6 +10,7 @@ from sklearn.base import (
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, numbers
 from annlab.network.compiled import compiled
 
@@ -49,8 +50,7 @@ class Rule(BaseEstimator):
     def _learn_inputs(self, X: Table, bias: bool) -> np.ndarray:
         if self.rate is not None and not self.rate > 0:
             raise ValueError(f"rate must be above 0, not {self.rate}.")
-        if self.cycles < 1:
-            raise ValueError(f"cycles must be at least 1, not {self.cycles}.")
+        whole_number("cycles", self.cycles)
         values = numbers(X, self)
         self.mean_ = values.mean(axis=0)
         return self._centred(values, bias)

@@ -11,6 +11,7 @@ from sklearn.base import (
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_X_y
 
+from annlab.data.checks import one_of
 from annlab.data.tables import Table
 from annlab.network.rules.neuron import DELTA, PERCEPTRON, Rule, class_codes, teach_neuron
 
@@ -102,8 +103,7 @@ class DeltaRule(RegressorMixin, Rule):
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         """Learn to predict the numbers `y`."""
-        if self.update not in ("cycle", "row"):
-            raise ValueError(f"update must be 'cycle' or 'row', not {self.update!r}.")
+        one_of("update", self.update, ("cycle", "row"))
         inputs, y = check_X_y(self._learn_inputs(X, bias=True), y, y_numeric=True, estimator=self)
         t, w, rows = np.array(y, dtype=float), np.zeros(inputs.shape[1]), len(inputs)
         if self.start is not None:

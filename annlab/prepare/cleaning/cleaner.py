@@ -8,13 +8,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from annlab.data.tables import Table, column_names, numbers
+from annlab.data.checks import require_columns
+from annlab.data.tables import AcceptsGaps, Table, column_names, numbers
 from annlab.prepare.cleaning import cells
-from annlab.prepare.cleaning.columns import checked, content
+from annlab.prepare.cleaning.columns import content
 from annlab.prepare.cleaning.treatments import indicator_name
 
 
-class Cleaner(TransformerMixin, BaseEstimator):
+class Cleaner(AcceptsGaps, TransformerMixin, BaseEstimator):
     """Treat sentinels, detection limits and spellings in the same way in every table.
 
     Numbers come out as floats and labels as text, with NaN for a gap. Dates pass through.
@@ -39,7 +40,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
         self.categories = categories
 
     def fit(self, X: Table, y: object = None) -> Self:
-        table = checked(self._table(X, reset=True), *self.untreated, *self.categories)
+        table = require_columns(self._table(X, reset=True), *self.untreated, *self.categories)
         self.columns_ = [self._learn(name, column) for name, column in table.items()]
         return self
 
@@ -71,7 +72,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
 
     def _table(self, X: Table, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
-            return validate_data(self, checked(X), reset=reset, skip_check_array=True)
+            return validate_data(self, require_columns(X), reset=reset, skip_check_array=True)
         values = numbers(X, self, reset=reset, allow_missing=True)
         return pd.DataFrame(values, columns=column_names(values))
 
@@ -89,11 +90,6 @@ class Cleaner(TransformerMixin, BaseEstimator):
             learned["sentinels"] = cells.find_sentinels(readings.values) if treat else []
             learned["has_limit"] = bool(readings.under_limit.any())
         return learned
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _readings(column: pd.Series) -> cells.Readings:

@@ -6,24 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.prepare.cleaning.cells import read_numbers, usual_spellings
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?")
 _PADDED = re.compile(r"0\d+")
 _MANY = 20  # fewer distinct values than this do not make an identifier
-
-
-def checked(table: pd.DataFrame, *columns: object) -> pd.DataFrame:
-    """The table, if it is one, with distinct column names that include `columns`."""
-    if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"Expected a pandas DataFrame, but got a {type(table).__name__}.")
-    if table.columns.has_duplicates:
-        name = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"Two columns are named {name!r}. Rename one of them.")
-    for name in columns:
-        if name not in table.columns:
-            raise ValueError(f"There is no column {name!r}. There are: {list(table.columns)}.")
-    return table
 
 
 def content(column: pd.Series) -> str:
@@ -63,7 +51,7 @@ def feature_kinds(table: pd.DataFrame, ordinal: Iterable = (), nominal: Iterable
             return "binary"
         return "real" if holds == "number" else "nominal"
 
-    kinds = [declared.get(name) or kind(table[name]) for name in checked(table, *declared)]
+    kinds = [declared.get(name) or kind(table[name]) for name in require_columns(table, *declared)]
     return pd.Series(kinds, index=table.columns, name="kind")
 
 

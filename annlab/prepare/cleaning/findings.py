@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.prepare.cleaning import cells
-from annlab.prepare.cleaning.columns import checked, content, uninformative
+from annlab.prepare.cleaning.columns import content, uninformative
 from annlab.prepare.cleaning.rows import Rule, contradictions, near_duplicates
 
 Finding = tuple[str, int, str]  # kind, count, message
@@ -39,7 +40,7 @@ def audit(
     >>> audit(pd.DataFrame({"pH": [6.9, -999, 7.4]})).loc[0, "message"]
     '-999 lies far outside the other values: a code for "no value"'
     """
-    checked(table, *([] if target is None else [target]))
+    require_columns(table, *([] if target is None else [target]))
     found = [
         (kind, name, count, message)
         for name, column in table.items()

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from annlab.data.checks import require_columns
 from annlab.prepare.cleaning.cells import read_numbers
-from annlab.prepare.cleaning.columns import checked, content
+from annlab.prepare.cleaning.columns import content
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Rule:
 
     def broken(self, table: pd.DataFrame) -> pd.Series:
         """Which rows break the rule. A row with a gap in one of its columns does not."""
-        checked(table, *self.columns)
+        require_columns(table, *self.columns)
         values = [
             read_numbers(column).values if content(column) == "number" else column.to_numpy()
             for column in (table[name] for name in self.columns)
@@ -61,7 +62,7 @@ def near_duplicates(
     `tolerance` standard deviations of its column. Columns in `ignore` are not compared.
     """
     ignore = list(ignore)
-    compared = checked(table, *ignore).drop(columns=ignore)
+    compared = require_columns(table, *ignore).drop(columns=ignore)
     if compared.empty:
         return pd.Series(False, index=table.index)
     repeats = compared.duplicated().to_numpy(copy=True)
@@ -89,7 +90,7 @@ def _in_tolerances(column: pd.Series, tolerance: float) -> np.ndarray:
 def same_inputs(table: pd.DataFrame, target: str, ignore: Iterable = ()) -> np.ndarray:
     """A number for each row, shared by the rows whose inputs are the same."""
     left_out = [target, *ignore]
-    inputs = checked(table, *left_out).drop(columns=left_out)
+    inputs = require_columns(table, *left_out).drop(columns=left_out)
     if inputs.empty:
         return np.arange(len(table))
     return pd.factorize(pd.util.hash_pandas_object(inputs, index=False))[0]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.prepare.cleaning import cells
-from annlab.prepare.cleaning.columns import checked, content, uninformative
+from annlab.prepare.cleaning.columns import content, uninformative
 from annlab.prepare.cleaning.rows import Rule, contradictions, near_duplicates, same_inputs
 
 _LOG = ["row", "column", "old", "new", "reason"]
@@ -31,7 +32,7 @@ class _Edit:
     """A copy of a table that logs what is done to it."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        self.table = checked(table).copy()
+        self.table = require_columns(table).copy()
         self.entries: list[pd.DataFrame] = []
 
     def holding(self, what: str) -> list:
@@ -99,7 +100,7 @@ def merge_spellings(table: pd.DataFrame, also: Mapping[str, Mapping] | None = No
     Other labels merge only if you ask: `also={"Sex": {"F": "FEMALE"}}`.
     """
     also = also or {}
-    edit = _Edit(checked(table, *also))
+    edit = _Edit(require_columns(table, *also))
     for name in dict.fromkeys([*edit.holding("category"), *also]):
         spellings = cells.usual_spellings(table[name])
         for label, wanted in also.get(name, {}).items():
@@ -130,7 +131,7 @@ def drop_duplicates(table: pd.DataFrame, tolerance: float = 0, ignore: Iterable 
 def drop_uninformative(table: pd.DataFrame, keep: Iterable = ()) -> Cleaned:
     """Drop the constant and identifier columns, except those in `keep`."""
     keep = list(keep)
-    edit = _Edit(checked(table, *keep))
+    edit = _Edit(require_columns(table, *keep))
     for name, column in table.drop(columns=keep).items():
         if kind := uninformative(column, content(column)):
             edit.note([None], name, None, None, f"{kind} column dropped")

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from annlab.data.checks import require_columns
 from annlab.data.tables import numbers
 from annlab.prepare.integration.keys import key_codes, same_kind, stack
-from annlab.prepare.integration.schema import as_list, require_columns
+from annlab.prepare.integration.schema import as_list
 from annlab.progress import progress
 
 MOST_PAIRS = 5_000_000
@@ -44,7 +45,7 @@ def find_duplicates(
     if len(sources) < 2 or not (same or within):
         raise ValueError("Give at least two sources, and some columns in `same` or `within`.")
     for name, table in sources.items():
-        require_columns(table, within, f"Table {name!r}")
+        require_columns(table, *within, called=f"Table {name!r}")
     # One axis for each condition, scaled so that twins are at most 1 apart along every axis.
     axes = [
         _in_tolerances({name: table[column] for name, table in sources.items()}, tolerance)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import one_of
 from annlab.prepare.integration.keys import described, key_codes
 from annlab.prepare.integration.schema import as_list
 
@@ -67,8 +68,7 @@ def join(
     names : (str, str)
         What to call the tables in the report, and before a column name that both have.
     """
-    if how not in KINDS:
-        raise ValueError(f"how must be one of {KINDS}, but is {how!r}.")
+    one_of("how", how, KINDS)
     if names[0] == names[1]:
         raise ValueError(f"The two tables need different names, not {names!r}.")
     on, tables = as_list(on), dict(zip(names, (left, right), strict=True))

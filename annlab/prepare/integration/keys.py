@@ -7,8 +7,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.prepare.cleaning.cells import label_key
-from annlab.prepare.integration.schema import require_columns
 from annlab.progress import progress
 
 MOST_COMPARISONS = 5_000_000
@@ -79,7 +79,7 @@ def key_codes(
     if not on:
         raise ValueError("Name at least one key column in `on`.")
     for name, table in tables.items():
-        require_columns(table, on, f"Table {name!r}")
+        require_columns(table, *on, called=f"Table {name!r}")
     ends = np.cumsum([len(table) for table in tables.values()])
     keys, codes, missing = {}, np.zeros(ends[-1], np.int64), np.zeros(ends[-1], bool)
     for key in on:

@@ -1,10 +1,10 @@
 """Giving a table the column names and units that have been agreed for all the sources."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Hashable, Mapping
 
 import pandas as pd
 
+from annlab.data.checks import require_columns
 from annlab.prepare.units import convert, split_name, symbol
 
 
@@ -28,7 +28,7 @@ def map_schema(
     0      10.0
     """
     units = units or {}
-    require_columns(table, [*names, *units])
+    require_columns(table, *names, *units)
     for old in units:
         if split_name(names.get(old))[1] is None:
             raise ValueError(
@@ -50,22 +50,11 @@ def map_schema(
         if target and source and symbol(source) != target:
             mapped[old] = convert(table[old], source, target)
     mapped = mapped.rename(columns=names)
-    require_columns(mapped, [], "After renaming, the table")
+    require_columns(mapped, called="After renaming, the table")
     if from_file:  # a unit that is now in a column's name must not be contradicted here
         stay = {old: unit for old, unit in from_file.items() if not split_name(names.get(old))[1]}
         mapped.attrs["units"] = {names.get(old, old): unit for old, unit in stay.items()}
     return mapped
-
-
-def require_columns(table: pd.DataFrame, columns: Iterable, called: str = "The table") -> None:
-    """Refuse a table that lacks one of `columns`, or has two columns of one name."""
-    for name in table.columns[table.columns.duplicated()]:
-        raise ValueError(f"{called} has more than one column named {name!r}.")
-    for name in columns:
-        if name not in table.columns:
-            close = get_close_matches(str(name), [str(column) for column in table.columns], 1)
-            advice = f"Did you mean {close[0]!r}?" if close else f"It has {list(table.columns)}."
-            raise ValueError(f"{called} has no column {name!r}. {advice}")
 
 
 def as_list(columns: Hashable | list | None) -> list:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from annlab.data.checks import one_of
 from annlab.data.tables import numbers
 from annlab.prepare import units
 from annlab.prepare.integration.keys import described, key_codes, same_kind, stack
@@ -202,8 +203,7 @@ class _Claims:
 
     def settle(self, rule: str, disputed: np.ndarray) -> tuple[pd.Series, np.ndarray]:
         """The value for each key, and which sources it came from."""
-        if rule not in RULES:
-            raise ValueError(f"rule must be one of {RULES}, but is {rule!r}.")
+        one_of("rule", rule, RULES)
         if rule in ("mean", "median") and self.numeric:
             return self._average(rule)
         if rule in ("mean", "median") and disputed.any():

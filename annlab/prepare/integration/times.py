@@ -10,9 +10,10 @@ from zoneinfo import ZoneInfo, available_timezones
 import numpy as np
 import pandas as pd
 
+from annlab.data.checks import one_of, require_columns
 from annlab.data.dates import DateError, parse_dates
 from annlab.data.tables import numbers
-from annlab.prepare.integration.schema import as_list, require_columns
+from annlab.prepare.integration.schema import as_list
 
 CALENDAR_STEPS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
 SUMMARIES = ("mean", "median", "min", "max", "sum", "std", "first", "last")
@@ -104,7 +105,7 @@ def resample(
     """
     groups = as_list(by)
     wanted = {new: (new, how) if isinstance(how, str) else how for new, how in summaries.items()}
-    require_columns(table, [time, *groups, *(column for column, _ in wanted.values())])
+    require_columns(table, time, *groups, *(column for column, _ in wanted.values()))
     for name in {"readings", time, *groups} & set(wanted):
         raise ValueError(f"The result already has a column {name!r}. Give that summary a new name.")
     times = parse_times(table[time]).reset_index(drop=True)
@@ -117,8 +118,7 @@ def resample(
     labels[time] = times
     values = pd.DataFrame(index=times.index)
     for new, (column, how) in wanted.items():
-        if how not in SUMMARIES:
-            raise ValueError(f"The summary of {column!r} must be one of {SUMMARIES}, not {how!r}.")
+        one_of(f"The summary of {column!r}", how, SUMMARIES)
         if how == "sum" and (again := labels.duplicated()).any():
             raise ValueError(
                 f"Column {time!r} repeats {times[again].iloc[0]}, so a total of {column!r} would "

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table
 from annlab.prepare.columns import read_codes
 from annlab.prepare.missing.imputer import Imputer
-from annlab.prepare.scaling import mean_and_deviation
 from annlab.progress import progress
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import Tags, check_consistent_length
+from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from annlab.data.tables import Table, numbers
+from annlab.data.standardising import mean_and_deviation
+from annlab.data.tables import AcceptsGaps, Table, numbers
 from annlab.prepare import encoding
-from annlab.prepare.scaling import mean_and_deviation
 
 
-class ExpectedLossRegressor(RegressorMixin, BaseEstimator):
+class ExpectedLossRegressor(AcceptsGaps, RegressorMixin, BaseEstimator):
     """Least squares on the loss averaged over every value that each missing cell could take.
 
     A gap could hold any observed value of its column. Averaged over those, the squared error is
@@ -60,8 +60,3 @@ class ExpectedLossRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self, "coef_")
         wide = np.asarray(self.encoder_.transform(X))
         return np.where(np.isnan(wide), self.mean_, wide) @ self.coef_ + self.intercept_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags

@@ -6,14 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table
-from annlab.prepare.columns import as_frame, fitted_names, learn_codes, read_codes, refuse_empty
+from annlab.data.tables import AcceptsGaps, Table, fitted_names
+from annlab.prepare.columns import as_frame, learn_codes, read_codes, refuse_empty
 
 
-class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Imputer(AcceptsGaps, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Learns from training rows how to fill gaps, and fills them in any rows.
 
     Only missing cells are written to: no observed value changes, and no row or column is dropped.
@@ -87,11 +86,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def _guess(self, codes: np.ndarray) -> np.ndarray:
         """A value for each gap, in an array that broadcasts to the shape of `codes`."""
         raise NotImplementedError
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _with_labels(column: pd.Series, rows: np.ndarray, labels: np.ndarray) -> Any:

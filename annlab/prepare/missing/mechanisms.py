@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from annlab.data.checks import one_of, share
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, column_names, numbers
 from annlab.prepare.columns import positions, refuse_empty
 from annlab.prepare.missing.gaussian import Gaps, fit_normal, group_by_pattern
-from annlab.prepare.scaling import mean_and_deviation
 
 MECHANISMS = ("MCAR", "MAR", "MNAR")
 
@@ -38,10 +39,8 @@ def hide(
         How much the log-odds of going missing rise with each standard deviation of the cause,
         taken as the normal score of its rank. A negative strength hides the low values.
     """
-    if mechanism not in MECHANISMS:
-        raise ValueError(f"mechanism must be one of {MECHANISMS}, not {mechanism!r}.")
-    if not 0 <= rate <= 1:
-        raise ValueError(f"rate is a share between 0 and 1, not {rate!r}.")
+    one_of("mechanism", mechanism, MECHANISMS)
+    share("rate", rate, ends=True)
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(numbers(X, allow_missing=True))
     names = list(table.columns)
     causes = [] if cause is None else positions([cause], names)

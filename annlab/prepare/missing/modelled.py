@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from annlab.data.extractor import whole_number
+from annlab.data.checks import whole_number
+from annlab.data.standardising import mean_and_deviation
+from annlab.data.tables import fitted_names
 from annlab.prepare import encoding
-from annlab.prepare.columns import UNSEEN, fitted_names
+from annlab.prepare.columns import UNSEEN
 from annlab.prepare.missing.forests import ForestChain
 from annlab.prepare.missing.gaussian import Gaps, fit_normal
 from annlab.prepare.missing.simple import Mean
-from annlab.prepare.scaling import mean_and_deviation
 from annlab.progress import progress
 
 MAX_CATEGORIES = 100

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annlab.data.tables import Table
-from annlab.prepare.columns import fitted_names, positions
+from annlab.data.checks import one_of, share
+from annlab.data.tables import Table, fitted_names
+from annlab.prepare.columns import positions
 from annlab.prepare.missing.imputer import Imputer
 from annlab.progress import progress
 
@@ -29,8 +30,7 @@ def drop_columns(X: Table, max_missing: float = 0.5) -> pd.DataFrame:
 
 
 def _kept(shares: pd.Series, most: float, what: str) -> np.ndarray:
-    if not 0 <= most <= 1:
-        raise ValueError(f"max_missing is a share between 0 and 1, not {most!r}.")
+    share("max_missing", most, ends=True)
     kept = shares.to_numpy() <= most
     if not kept.any():
         raise ValueError(
@@ -160,8 +160,7 @@ class Replicates(_Typical):
         self.categorical = categorical
 
     def _learn(self, codes: np.ndarray, names: list) -> None:
-        if self.statistic not in STATISTICS:
-            raise ValueError(f"statistic must be in {list(STATISTICS)}, not {self.statistic!r}.")
+        one_of("statistic", self.statistic, STATISTICS)
         super()._learn(codes, names)
         labelled = [levels is not None for levels in self.categories_]
         if any(labelled) and not all(labelled):

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, numbers
-from annlab.prepare.outliers.detector import in_blocks, require_count
+from annlab.prepare.outliers.detector import in_blocks
 from annlab.prepare.outliers.neighbors import others
 from annlab.prepare.outliers.proximity import ByNeighbors, distance_fence
 
@@ -45,7 +46,7 @@ class AngleBased(ByNeighbors):
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
         if self.k is not None:
-            require_count("k", self.k, least=3)  # two neighbours make one angle, and no variance
+            whole_number("k", self.k, least=3)  # two neighbours make one angle, and no variance
         if self.k is None and (len(rows) > MOST_EXACT_ROWS or rows.size > MOST_EXACT_CELLS):
             raise ValueError(
                 f"Exact angles compare every row with every other, so the limit is "

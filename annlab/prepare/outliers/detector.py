@@ -1,14 +1,13 @@
 """The interface that every detector of outlying rows shares."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table, column_names, labelled_like, numbers
+from annlab.data.tables import Table, labelled_like, numbers
 from annlab.progress import progress
 
 # No value counts as more than this many spreads from the centre, so that a fill value such as
@@ -115,10 +114,6 @@ class Detector(OutlierMixin, BaseEstimator):
         check_is_fitted(self, "threshold_")
         return self._standardise(numbers(X, self, reset=False))
 
-    def _names(self) -> list:
-        unnamed = column_names(np.empty((0, self.n_features_in_)))
-        return list(getattr(self, "feature_names_in_", unnamed))
-
 
 def some_of(values: np.ndarray, most: int = 30_000) -> np.ndarray:
     """Enough rows to estimate a quantile, the same ones every time. Sorting them all is slow."""
@@ -163,12 +158,6 @@ def in_blocks(
     starts = range(0, len(rows), size)
     steps = progress(starts, label) if len(starts) > 1 else starts
     return np.concatenate([score(rows[start : start + size]) for start in steps])
-
-
-def require_count(name: str, value: Any, least: int = 1) -> None:
-    """Refuse a setting that is not a whole number of at least `least`."""
-    if not isinstance(value, Integral) or value < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, but is {value!r}.")
 
 
 def require_chance(alpha: float) -> None:

@@ -9,7 +9,8 @@ from sklearn import ensemble
 from sklearn.covariance import MinCovDet
 from sklearn.decomposition import PCA
 
-from annlab.data.tables import Table
+from annlab.data.checks import whole_number
+from annlab.data.tables import Table, fitted_names
 from annlab.prepare.outliers.detector import (
     Detector,
     above_rounding,
@@ -17,7 +18,6 @@ from annlab.prepare.outliers.detector import (
     fence,
     in_blocks,
     require_chance,
-    require_count,
 )
 from annlab.prepare.outliers.one_column import median_and_mad
 from annlab.progress import progress
@@ -45,7 +45,7 @@ class MedianMAD(Detector):
         self.contamination = contamination
 
     def _centre_and_spread(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        centre, spread = median_and_mad(values, self._names())
+        centre, spread = median_and_mad(values, fitted_names(self))
         return centre, above_rounding(spread, centre)
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
@@ -113,7 +113,7 @@ class EllipticEnvelope(Detector):
         tied = (rows == 0).mean(axis=0)
         if (tied == 1).all():
             raise ValueError("Every column is constant, so there is no ellipse to fit.")
-        for name, share, value in zip(self._names(), tied, self.centre_, strict=True):
+        for name, share, value in zip(fitted_names(self), tied, self.centre_, strict=True):
             if CORE <= share < 1:
                 raise ValueError(
                     f"Column {name!r} is {value:g} in {share:.0%} of the rows, so the ellipse "
@@ -253,8 +253,8 @@ class IsolationForest(Detector):
         self.random_state = random_state
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
-        require_count("trees", self.trees)
-        require_count("sample", self.sample, least=2)
+        whole_number("trees", self.trees)
+        whole_number("sample", self.sample, least=2)
         self.forest_ = ensemble.IsolationForest(
             max_samples=min(self.sample, len(rows)), warm_start=True, random_state=self.random_state
         )
@@ -287,7 +287,7 @@ def _components(
     rank = int((shares > 1e-12).sum())
     if count is None:
         count = max(1, min(int((shares.cumsum() < 0.9).sum()) + 1, rank - 1, len(rows) // 10))
-    require_count("n_components", count)
+    whole_number("n_components", count)
     if count > rank and strict:
         raise ValueError(f"n_components is {count}, but these rows vary in only {rank} directions.")
     count = min(count, rank)

@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import optimize, special, stats
 
+from annlab.data.checks import one_of, whole_number
 from annlab.data.tables import numbers
-from annlab.prepare.outliers.detector import require_chance, require_count
+from annlab.prepare.outliers.detector import require_chance
 from annlab.progress import progress
 
 SIDES = {"both": 2, "high": 1, "low": 1}
@@ -107,7 +108,7 @@ def generalized_esd(x: ArrayLike, max_outliers: int | None = None, alpha: float 
     column = _varying(x)
     n = len(column)
     most = max(1, min(10, n // 5)) if max_outliers is None else max_outliers
-    require_count("max_outliers", most)
+    whole_number("max_outliers", most)
     if most >= n / 2:
         raise ValueError(f"max_outliers is {most}, but must be under half of the {n} values.")
     order = np.argsort(column.to_numpy(), kind="stable")
@@ -267,8 +268,7 @@ def _unit_range(x: ArrayLike) -> np.ndarray:
 
 def _tail(alpha: float, side: str) -> float:
     require_chance(alpha)
-    if side not in SIDES:
-        raise ValueError(f"side must be 'both', 'high' or 'low', but is {side!r}.")
+    one_of("side", side, SIDES)
     return alpha / SIDES[side]
 
 

@@ -4,13 +4,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from annlab.prepare.outliers.detector import (
-    Detector,
-    cautious_fence,
-    in_blocks,
-    require_count,
-    some_of,
-)
+from annlab.data.checks import share, whole_number
+from annlab.prepare.outliers.detector import Detector, cautious_fence, in_blocks, some_of
 from annlab.prepare.outliers.neighbors import Neighbors, others
 
 
@@ -25,7 +20,7 @@ class ByNeighbors(Detector):
 
     def _remember(self, rows: np.ndarray) -> None:
         if self.k is not None:
-            require_count("k", self.k)
+            whole_number("k", self.k)
         self.neighbors_ = Neighbors(rows)
         # In a small table, neighbourhoods that hold most of the rows would all be alike.
         self.k_ = max(2, min(20, len(rows) // 4)) if self.k is None else self.k
@@ -202,9 +197,8 @@ class Clustering(Detector):
         self.random_state = random_state
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
-        require_count("clusters", self.clusters)
-        if not 0 <= self.small <= 1:
-            raise ValueError(f"small is a share from 0 to 1, but is {self.small!r}.")
+        whole_number("clusters", self.clusters)
+        share("small", self.small, ends=True)
         wanted = min(self.clusters, max(1, len(rows) // 10))
         # Beside a value billions of times too large, k-means would round the others to one point.
         low, high = np.quantile(some_of(rows, 2000), [0.01, 0.99], axis=0)

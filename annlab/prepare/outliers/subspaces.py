@@ -6,8 +6,9 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from annlab.data.tables import Table
-from annlab.prepare.outliers.detector import Detector, cautious_fence, require_count
+from annlab.data.checks import whole_number
+from annlab.data.tables import Table, fitted_names
+from annlab.prepare.outliers.detector import Detector, cautious_fence
 from annlab.prepare.outliers.proximity import KNNDistance
 from annlab.progress import progress
 
@@ -41,13 +42,13 @@ class Subspaces(Detector):
 
     def explain(self, X: Table) -> pd.DataFrame:
         """For each row, the `columns` in which it stands out most, and its `score` there."""
-        scores, names = self._in_each(self._standardised_new(X)), self._names()
+        scores, names = self._in_each(self._standardised_new(X)), fitted_names(self)
         columns = [tuple(names[c] for c in self.subspaces_[best]) for best in scores.argmax(axis=0)]
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame({"columns": columns, "score": scores.max(axis=0)}, index=index)
 
     def _learn(self, rows: np.ndarray) -> np.ndarray:
-        require_count("size", self.size)
+        whole_number("size", self.size)
         size = min(self.size, rows.shape[1])
         count = comb(rows.shape[1], size)
         if count > MOST_SUBSPACES or count * len(rows) > MOST_SEARCHES:

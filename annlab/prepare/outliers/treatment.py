@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table, labelled_like, numbers
+from annlab.data.checks import require_columns
+from annlab.data.tables import AcceptsGaps, Table, labelled_like, numbers
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -44,7 +44,7 @@ def remove(table: pd.DataFrame, flags: ArrayLike) -> Treated:
 
 def correct(table: pd.DataFrame, column: Hashable, values: Mapping[Hashable, float]) -> Treated:
     """Put right the cells of one column, given as {row label: value}. NaN marks one as missing."""
-    _require_column(table, column)
+    require_columns(table, column)
     places = []
     for row in values:
         found = table.index.get_indexer_for([row])
@@ -59,7 +59,7 @@ def correct(table: pd.DataFrame, column: Hashable, values: Mapping[Hashable, flo
 
 def cap(table: pd.DataFrame, column: Hashable, limits: tuple[float, float]) -> Treated:
     """Pull each value of one column that lies outside (low, high) in to the nearer limit."""
-    _require_column(table, column)
+    require_columns(table, column)
     low, high = limits
     if not low <= high:
         raise ValueError(f"limits must be (low, high), but is {limits!r}.")
@@ -68,7 +68,7 @@ def cap(table: pd.DataFrame, column: Hashable, limits: tuple[float, float]) -> T
     return _replaced(table, column, old.clip(low, high), places, "capped")
 
 
-class Cap(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Cap(AcceptsGaps, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Caps every column at quantiles of the training rows (winsorising), as a step of a pipeline.
 
     Missing values stay missing. An end at which the cap would be the median itself, as for a rare
@@ -102,11 +102,6 @@ class Cap(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values = numbers(X, self, reset=False, allow_missing=True)
         return labelled_like(X, values.clip(self.low_, self.high_))
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
 
 def _flagged(table: pd.DataFrame, flags: ArrayLike) -> np.ndarray:
     """The flags in the table's order. A Series is matched by label, and may leave rows out."""
@@ -121,11 +116,6 @@ def _flagged(table: pd.DataFrame, flags: ArrayLike) -> np.ndarray:
     if len(flagged) != len(table):
         raise ValueError(f"There are {len(flagged)} flags for {len(table)} rows.")
     return flagged
-
-
-def _require_column(table: pd.DataFrame, column: Hashable) -> None:
-    if list(table.columns).count(column) != 1:
-        raise ValueError(f"Expected one column {column!r} among {list(table.columns)}.")
 
 
 def _replaced(

@@ -11,7 +11,9 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.random_projection import johnson_lindenstrauss_min_dim
 from sklearn.utils import check_random_state
 
-from annlab.data.extractor import Extractor, centre_and_spread, whole_number
+from annlab.data.checks import whole_number
+from annlab.data.extractor import Extractor
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, numbers
 
 MOST_COLUMNS_TO_AGGLOMERATE = 20_000
@@ -42,7 +44,7 @@ class LinearReducer(Extractor):
 
     def _fit_centre(self, X: Table, scale: bool) -> np.ndarray:
         values = numbers(X, self, min_rows=2)
-        self.mean_, self.scale_ = centre_and_spread(values, scale)
+        self.mean_, self.scale_ = mean_and_deviation(values, scale=scale)
         return (values - self.mean_) / self.scale_
 
     def _principal_axes(self, centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -154,7 +156,7 @@ class RandomProjection(LinearReducer):
 
     def fit(self, X: Table, y: Any = None) -> Self:
         """Draw the weights. The rows give only the columns' means and spreads."""
-        self.mean_, self.scale_ = centre_and_spread(numbers(X, self), self.scale)
+        self.mean_, self.scale_ = mean_and_deviation(numbers(X, self), scale=self.scale)
         self.n_components_ = self._within_columns(self.n_components)
         shape = self.n_components_, self.n_features_in_
         self.weights_ = check_random_state(self.random_state).normal(0, shape[0] ** -0.5, shape)

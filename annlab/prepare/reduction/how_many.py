@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import make_pipeline
 
-from annlab.data.extractor import TooMany, whole_number
+from annlab.data.checks import TooMany, whole_number
 from annlab.data.tables import Table, labelled_like, numbers
 from annlab.evaluate.measures import MeasureLike
 from annlab.evaluate.pairing import rows

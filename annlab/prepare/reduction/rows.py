@@ -9,7 +9,8 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.extractor import centre_and_spread, whole_number
+from annlab.data.checks import whole_number
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, labelled_like, numbers
 from annlab.prepare.targets import read_target
 
@@ -53,7 +54,7 @@ class ClusterPrototypes(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: Table, y: Any = None) -> Self:
         """Cluster the rows, class by class if `y` holds classes."""
         values = numbers(X, self)
-        self.mean_, self.scale_ = centre_and_spread(values, self.scale)
+        self.mean_, self.scale_ = mean_and_deviation(values, scale=self.scale)
         scaled = (values - self.mean_) / self.scale_
         classes = np.zeros(len(values), dtype=int)
         if y is not None and (target := read_target(y, len(values), self.task, X)).is_class:

@@ -14,7 +14,7 @@ from annlab.prepare.scaling.curved import (
     YeoJohnson,
 )
 from annlab.prepare.scaling.linear import Autoscaler, RangeScaler, Whitener
-from annlab.prepare.scaling.scaler import Scaler, mean_and_deviation
+from annlab.prepare.scaling.scaler import Scaler
 
 __all__ = [
     "Autoscaler",
@@ -27,5 +27,4 @@ __all__ = [
     "SquareRoot",
     "Whitener",
     "YeoJohnson",
-    "mean_and_deviation",
 ]

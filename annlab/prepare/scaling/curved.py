@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from annlab.prepare.columns import fitted_names, positions
-from annlab.prepare.scaling.scaler import Scaler, mean_and_deviation
+from annlab.data.standardising import mean_and_deviation
+from annlab.data.tables import fitted_names
+from annlab.prepare.columns import positions
+from annlab.prepare.scaling.scaler import Scaler
 
 
 class SquareRoot(Scaler):

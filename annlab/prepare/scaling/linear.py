@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from annlab.prepare.scaling.scaler import EPSILON, Scaler, mean_and_deviation, unless_constant
+from annlab.data.checks import one_of
+from annlab.data.standardising import EPSILON, mean_and_deviation, unless_constant
+from annlab.prepare.scaling.scaler import Scaler
 
 MAX_WHITENED_COLUMNS = 5000
 
@@ -90,8 +92,7 @@ class Whitener(Scaler):
         self.method = method
 
     def _learn(self, values: np.ndarray, names: list) -> None:
-        if self.method not in ("zca", "pca"):
-            raise ValueError(f"method must be 'zca' or 'pca', not {self.method!r}.")
+        one_of("method", self.method, ("zca", "pca"))
         rows, columns = values.shape
         if columns > MAX_WHITENED_COLUMNS:
             raise ValueError(

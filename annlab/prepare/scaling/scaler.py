@@ -8,32 +8,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.tables import Table, labelled_like, numbers
-from annlab.prepare.columns import fitted_names, refuse_empty
-
-EPSILON = np.finfo(float).eps
-
-
-def mean_and_deviation(values: np.ndarray, ddof: int = 1) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's mean and standard deviation, skipping gaps. A constant column gets 1."""
-    count: Any = len(values)
-    mean = values.sum(axis=0) / count
-    if np.isnan(mean).any():
-        seen = ~np.isnan(values)
-        count = seen.sum(axis=0)
-        mean = np.where(seen, values, 0).sum(axis=0) / count
-        centred = np.where(seen, values - mean, 0)
-    else:
-        centred = values - mean
-    drift = centred.sum(axis=0) / count  # the rounding error of the first pass
-    squares = np.einsum("ij,ij->j", centred, centred) - count * drift**2
-    deviation = np.sqrt(np.maximum(squares, 0) / np.maximum(count - ddof, 1))
-    return mean + drift, unless_constant(deviation, mean)
-
-
-def unless_constant(spread: np.ndarray, level: np.ndarray) -> np.ndarray:
-    """The spread, or 1 if it is only rounding error, such as that between 0.1 + 0.2 and 0.3."""
-    return np.where(spread > 16 * EPSILON * np.abs(level), spread, 1.0)
+from annlab.data.tables import Table, fitted_names, labelled_like, numbers
+from annlab.prepare.columns import refuse_empty
 
 
 class Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

@@ -10,7 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
 from sklearn.model_selection import check_cv
 
-from annlab.data.extractor import centre_and_spread
+from annlab.data.checks import one_of
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, column_names, numbers
 from annlab.evaluate.folds import GroupKFold, KFold
 from annlab.prepare.selection.selector import ScoringSelector
@@ -103,8 +104,7 @@ def coefficient_path(
     penalty x sum |b| (`method="lasso"`) or penalty x sum b² / 2 (`method="ridge"`). For more than
     two classes, a coefficient is given as its length over all the classes.
     """
-    if method not in ("lasso", "ridge"):
-        raise ValueError(f"method must be 'lasso' or 'ridge', not {method!r}.")
+    one_of("method", method, ("lasso", "ridge"))
     values = numbers(X, min_rows=3)
     inputs, target = _standardised(X, values, y, task)
     if penalties is None:
@@ -122,7 +122,7 @@ def _standardised(X: Table, values: np.ndarray, y: Any, task: str) -> tuple[np.n
     target = read_target(y, len(values), task, X).columns()
     if target.shape[1] == 2:  # the coefficients then speak of the later class in sorted order
         target = target[:, 1:]
-    centre, spread = centre_and_spread(values)
+    centre, spread = mean_and_deviation(values)
     inputs = (values - centre) / (spread * np.sqrt(1 - 1 / len(values)))
     if not inputs.any():
         raise ValueError("Every column is constant, so there is nothing to select.")

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
 
-from annlab.data.extractor import centre_and_spread
+from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, numbers
 from annlab.evaluate.runner import run
 from annlab.prepare.selection.selector import ScoringSelector
@@ -24,7 +24,7 @@ class Filter(ScoringSelector):
         values = numbers(X, self, min_rows=3)
         target = read_target(y, len(values), self.task, X)
         k = self._within_columns("k", (values.shape[1] + 1) // 2 if self.k is None else self.k)
-        centre, spread = centre_and_spread(values)
+        centre, spread = mean_and_deviation(values)
         standard = (values - centre) / spread
         varying = standard.any(axis=0)
         self.scores_ = np.where(varying, self._score(standard, target), 0.0)

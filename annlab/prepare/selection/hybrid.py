@@ -10,7 +10,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
-from annlab.data.extractor import centre_and_spread, whole_number
+from annlab.data.checks import whole_number
+from annlab.data.standardising import mean_and_deviation
 from annlab.evaluate.measures import MeasureLike
 from annlab.evaluate.runner import Problem
 from annlab.prepare.selection.filters import PearsonFilter
@@ -83,7 +84,7 @@ class HybridSelection(ExhaustiveSearch):
         )
         most = min(whole_number("nominees", self.nominees), len(columns))
         rows = check_random_state(self.random_state).permutation(len(values))[:ROWS_TO_NOMINATE]
-        centre, spread = centre_and_spread(values)
+        centre, spread = mean_and_deviation(values)
         sample = ((values[rows] - centre) / spread).astype(np.float32)
         target = read_target(problem.y, len(values), task).columns()[rows]
         k = min(whole_number("neighbours", self.neighbours), len(rows) - 1)

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.extractor import whole_number
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, labelled_like, numbers
+from annlab.prepare.targets import NeedsTarget
 
 
-class Selector(SelectorMixin, BaseEstimator):
+class Selector(NeedsTarget, SelectorMixin, BaseEstimator):
     """A transformer that keeps some of a table's columns.
 
     It looks at the target, so it must be fitted on training rows only: put it in a pipeline.
@@ -50,11 +50,6 @@ class Selector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
         return self.support_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 class ScoringSelector(Selector):

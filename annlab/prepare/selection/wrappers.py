@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from annlab.data.extractor import whole_number
+from annlab.data.checks import whole_number
 from annlab.data.tables import Table, numbers
 from annlab.evaluate.measures import MeasureLike
 from annlab.evaluate.runner import Problem

@@ -6,7 +6,8 @@ import numpy as np
 import pywt
 from scipy import fft
 
-from annlab.data.extractor import Extractor, whole_number
+from annlab.data.checks import whole_number
+from annlab.data.extractor import Extractor
 from annlab.data.tables import Table, numbers
 from annlab.prepare.wavelets.discrete import checked_level, level_names
 

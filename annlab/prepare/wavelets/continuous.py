@@ -10,6 +10,7 @@ import pywt
 from numpy.typing import ArrayLike
 from scipy import fft
 
+from annlab.data.checks import one_of
 from annlab.prepare.wavelets.signals import like_signal, read_signal
 
 WAVELETS = {"morlet": "cmor2.0-1.0", "mexican_hat": "mexh"}  # PyWavelets' names for them
@@ -30,8 +31,7 @@ class _Mother:
 
 @cache
 def _mother(wavelet: str) -> _Mother:
-    if wavelet not in WAVELETS:
-        raise ValueError(f"wavelet must be one of {', '.join(WAVELETS)}, not {wavelet!r}.")
+    one_of("wavelet", wavelet, WAVELETS)
     shape, times = pywt.ContinuousWavelet(WAVELETS[wavelet]).wavefun(length=4097)
     step = times[1] - times[0]
     shape = shape / np.sqrt((np.abs(shape) ** 2).sum() * step)

@@ -8,7 +8,7 @@ import pandas as pd
 import pywt
 from scipy import fft
 
-from annlab.data.extractor import whole_number
+from annlab.data.checks import one_of, whole_number
 from annlab.prepare.wavelets.signals import like_signal, read_signal
 
 MEDIAN_OF_NORMAL_SIZE = 0.6745  # the median of |z| for a standard normal z
@@ -88,8 +88,7 @@ def denoise(
     signal, wavelet, level, edges
         As in `discrete_transform`.
     """
-    if rule not in ("hard", "soft"):
-        raise ValueError(f"rule must be 'hard' or 'soft', not {rule!r}.")
+    one_of("rule", rule, ("hard", "soft"))
     if threshold is not None and not threshold >= 0:
         raise ValueError(f"threshold must be 0 or more, not {threshold!r}.")
     parts = discrete_transform(signal, wavelet, level, edges)

@@ -122,7 +122,7 @@ def test_tiny_tables_are_audited(rows):
         (lambda t: cleaning.audit(t, target="z"), "no column 'z'"),
         (lambda t: cleaning.enforce(t, [cleaning.within("z")]), "no column 'z'"),
         (lambda t: cleaning.enforce(t, [cleaning.within("b", 0, 1)]), "does not fit"),
-        (lambda t: cleaning.audit(t[["a", "a"]]), "Two columns are named 'a'"),
+        (lambda t: cleaning.audit(t[["a", "a"]]), "more than one column named 'a'"),
     ],
 )
 def test_bad_requests_name_their_cause(call, message):
