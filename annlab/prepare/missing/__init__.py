@@ -9,7 +9,8 @@ from annlab.prepare.missing.expected_loss import ExpectedLossRegressor
 from annlab.prepare.missing.imputer import Imputer
 from annlab.prepare.missing.mechanisms import MECHANISMS, hide, little_test, patterns
 from annlab.prepare.missing.modelled import Forest, Neighbours, Regression
-from annlab.prepare.missing.multiple import ChainedEquations, DataAugmentation, pool
+from annlab.prepare.missing.multiple import ChainedEquations, DataAugmentation
+from annlab.prepare.missing.pooling import pool
 from annlab.prepare.missing.searched import Autoencoder, ForestBounded, ForestCorrected, NeuroFuzzy
 from annlab.prepare.missing.simple import (
     Constant,

@@ -21,7 +21,6 @@ from annlab.prepare.outliers.one_column import (
     grubbs,
     grubbs_critical,
     median_mad,
-    stem_and_leaf,
 )
 from annlab.prepare.outliers.proximity import (
     Clustering,
@@ -29,6 +28,7 @@ from annlab.prepare.outliers.proximity import (
     KNNDistance,
     LocalOutlierFactor,
 )
+from annlab.prepare.outliers.stem_leaf import stem_and_leaf
 from annlab.prepare.outliers.subspaces import Subspaces
 from annlab.prepare.outliers.treatment import Cap, Treated, cap, correct, keep, remove
 
