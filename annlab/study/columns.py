@@ -61,7 +61,7 @@ def _with_usual_names(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if not absent:
         return table
     spare = table.columns.difference(names)
-    return checked(table.rename(columns=_unique_matches(spare, absent, label_key)))
+    return require_columns(table.rename(columns=_unique_matches(spare, absent, label_key)))
 
 
 def _with_usual_codes(labels: pd.Series, learned: dict) -> pd.Series:
