@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.model_selection import BaseCrossValidator, LeaveOneOut
+from sklearn.model_selection import BaseCrossValidator, LeaveOneOut, PredefinedSplit
 
 from annlab.data.checks import share, whole_number
 from annlab.evaluate.partitions import (
@@ -156,3 +156,15 @@ class Bootstrap(BaseCrossValidator):
                 drawn = rng.integers(n, size=n)
                 out_of_bag = np.flatnonzero(np.bincount(drawn, minlength=n) == 0)
             yield drawn, out_of_bag
+
+
+def require_grouping(splitter: Any) -> None:
+    """Refuse a splitter that would ignore the rows' groups, and so let them leak."""
+    if not hasattr(splitter, "get_metadata_routing") or isinstance(splitter, PredefinedSplit):
+        return  # splits made by hand are the user's own affair
+    if not splitter.get_metadata_routing().consumes("split", ["groups"]):
+        raise ValueError(
+            f"{type(splitter).__name__} ignores groups, so one group could be both trained on and "
+            "held out. Use folds.GroupKFold, folds.StratifiedGroupKFold or partitions.GroupSplit "
+            "(for times, folds.TimeFolds), or leave groups out."
+        )

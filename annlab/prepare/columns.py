@@ -4,6 +4,7 @@ Encoders and imputers keep `categories_`, a list with one entry for each column:
 categories, or None if the column is numeric. A category's code is its position in that list.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from annlab.data.tables import Table, fitted_names, numbers
 
 Categories = list[list | None]
 UNSEEN = -1  # the code of a category that the training rows did not have
+_PADDED = re.compile(r"0\d+")
 
 
 def positions(wanted: Iterable, names: list) -> list[int]:
@@ -30,6 +32,11 @@ def positions(wanted: Iterable, names: list) -> list[int]:
         else:
             require_names([column], names)
     return found
+
+
+def are_names(labels: Iterable) -> bool:
+    """Whether a leading zero, as in "007", shows that text which spells numbers is not numbers."""
+    return any(isinstance(label, str) and _PADDED.fullmatch(label.strip()) for label in labels)
 
 
 def refuse_empty(values: np.ndarray, names: list) -> None:
@@ -109,6 +116,7 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list]:
 def _categories(column: pd.Series, which: np.ndarray, levels: list, declared: bool) -> list | None:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.remove_unused_categories().cat.categories.tolist()
+    declared = declared or are_names(levels)
     if not declared and column.dtype.kind == "O" and not all(isinstance(x, bool) for x in levels):
         spelled = pd.notna(pd.to_numeric(np.array(levels, dtype=object), errors="coerce"))
         if spelled.all():

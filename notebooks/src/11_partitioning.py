@@ -409,7 +409,8 @@ def twins(left, right, copies):
     )
     inputs, errors = table[descriptors], {}
     for ax, name, kind in [(left, "Random", folds.KFold), (right, "Grouped", folds.GroupKFold)]:
-        result = runner.cross_validate(large, inputs, table["LC50"], kind(4), groups=inputs)
+        groups = inputs if kind is folds.GroupKFold else None
+        result = runner.cross_validate(large, inputs, table["LC50"], kind(4), groups=groups)
         observed, predicted = result.predictions["observed"], result.predictions["predicted"]
         plots.regression.predicted_against_observed(
             ax, observed, predicted, "LC50", colour=plots.style.VALIDATION, limits=(-1, 11)

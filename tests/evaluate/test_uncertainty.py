@@ -44,9 +44,9 @@ def test_a_spread_evens_out_coverage(rng):
     ("arguments", "message"),
     [
         (([1] * 8, [0] * 8), "at least 9 residuals"),
-        (([1] * 20, [0] * 19), "20 observed values but 19"),
+        (([1] * 20, [0] * 19), "observed has 20 rows but predicted has 19"),
         (([1] * 20, [0] * 20, 90), "between 0 and 1"),
-        (([np.nan] * 20, [0] * 20), "'observed' is missing"),
+        (([np.nan] * 20, [0] * 20), "observed is missing"),
         (([1] * 20, [0] * 20, 0.9, 0), "above 0"),
     ],
 )

@@ -93,3 +93,8 @@ def test_a_bad_column_is_named(column, message):
 def test_an_identifier_is_refused():
     with pytest.raises(ValueError, match="'time_hour' has 8714 categories"):
         OneHot().fit(load_dataset("nyc_weather_hourly"))
+
+
+def test_codes_with_a_leading_zero_are_categories_not_quantities():
+    table = pd.DataFrame({"site": ["007", "120", "007"], "depth": ["7", "0.5", "0"]})
+    assert list(OneHot().fit_transform(table)) == ["site=007", "site=120", "depth"]

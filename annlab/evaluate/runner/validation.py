@@ -150,6 +150,8 @@ class Problem:
             )
         if not hasattr(splitter, "split"):
             return ((np.asarray(train), np.asarray(held_out)) for train, held_out in splitter)
+        if groups is not None:
+            folds.require_grouping(splitter)
         return splitter.split(self.X, self.y, groups)
 
     def fit(self, model: BaseEstimator, train: np.ndarray, X: Any = None) -> BaseEstimator:
@@ -217,7 +219,7 @@ def cross_validate(
         A name in `measures.MEASURES`, or a function of `(observed, predicted)`.
         The default is "accuracy" for a classifier and otherwise "rmse".
     groups : array-like, optional
-        Each row's group or time, for splitters that need it.
+        Each row's group or time. A splitter that would ignore them is refused.
     """
     problem = Problem(model, X, y, measure, groups)
     task = partial(problem.fit_fold, model, keep_model=keep_models)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from annlab.data.checks import require_columns, whole_number
 from annlab.data.tables import Table
+from annlab.evaluate.pairing import aligned
 from annlab.evaluate.sensitivity.response import CELLS_AT_ONCE, as_frame, predictor
 from annlab.progress import progress
 
@@ -45,10 +46,8 @@ def permutation_importance(
     DataFrame
         One row for each input or group: the mean `importance`, and its `sd` over the shuffles.
     """
-    table, predict, observed = as_frame(X), predictor(model, X), np.asarray(y)
-    rows = len(table)
-    if len(observed) != rows:
-        raise ValueError(f"X has {rows} rows but y has {len(observed)}.")
+    table, predict = as_frame(X), predictor(model, X)
+    rows, observed = len(table), np.asarray(aligned(X, y, ("X", "y")))
     if pd.isna(observed).any():
         raise ValueError("y has missing values. Leave those rows out.")
     whole_number("repeats", repeats)

@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.checks import share
+from annlab.data.checks import share, whole_number
 from annlab.data.tables import Table, labelled_like, numbers
 
 
@@ -54,6 +54,8 @@ class Domain(BaseEstimator):
     def fit(self, X: Table, y: object = None) -> Self:
         """Learn the domain from the training inputs."""
         share("coverage", self.coverage)
+        whole_number("neighbours", self.neighbours)
+        whole_number("max_rows", self.max_rows, least=2)
         values = numbers(X, self, min_rows=2)
         self.low_, self.high_ = values.min(axis=0), values.max(axis=0)
         # A repeated row would be its own neighbour, and shrink the limit towards zero.

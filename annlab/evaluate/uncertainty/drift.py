@@ -9,7 +9,7 @@ from scipy.special import kolmogorov
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from annlab.data.checks import share
+from annlab.data.checks import share, whole_number
 from annlab.data.tables import AcceptsGaps, Table, column_names, numbers
 from annlab.evaluate.uncertainty.domain import some_rows
 
@@ -47,6 +47,7 @@ class DriftMonitor(AcceptsGaps, BaseEstimator):
     def fit(self, X: Table, y: object = None) -> Self:
         """Keep a sample of the training inputs."""
         share("alpha", self.alpha)
+        whole_number("max_rows", self.max_rows)
         values = numbers(X, self, allow_missing=True)
         self.reference_ = some_rows(values, self.max_rows, self.random_state)
         return self

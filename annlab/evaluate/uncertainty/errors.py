@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from annlab.data.checks import share
-from annlab.data.tables import Table, labelled_like, numbers
+from annlab.data.tables import Table, labelled_like
+from annlab.evaluate.pairing import aligned, numeric_column, paired
 
 
 def ensemble_spread(members: Iterable, X: Table) -> Any:
@@ -45,10 +46,9 @@ def conformal_margin(
     18.0
     """
     share("coverage", coverage)
-    observed, predicted = _vector(observed, "observed"), _vector(predicted, "predicted")
-    if len(observed) != len(predicted):
-        raise ValueError(f"Got {len(observed)} observed values but {len(predicted)} predictions.")
-    errors = np.sort(np.abs(observed - predicted) / _positive(spread))
+    if np.ndim(spread):
+        spread = aligned(observed, spread, ("observed", "spread"))
+    errors = np.sort(np.abs(np.subtract(*paired(observed, predicted))) / _positive(spread))
     # The new row's error is one of n + 1 that are alike. Rounding keeps 20 * 0.9 from reaching 19.
     rank = math.ceil(round((len(errors) + 1) * coverage, 9))
     if rank > len(errors):
@@ -71,6 +71,10 @@ def intervals(
     `limits` are the least and greatest possible values, such as (0, None) for a concentration.
     Clipping to them costs no coverage, since no true value lies outside.
     """
+    if not margin >= 0:
+        raise ValueError(f"margin must be 0 or more, not {margin!r}.")
+    if np.ndim(spread):
+        spread = aligned(predicted, spread, ("predicted", "spread"))
     centre, half_width = _vector(predicted, "predicted"), margin * _positive(spread)
     columns = {"prediction": centre, "lower": centre - half_width, "upper": centre + half_width}
     index = predicted.index if isinstance(predicted, pd.Series) else None
@@ -79,7 +83,10 @@ def intervals(
 
 def covered(observed: ArrayLike, bounds: pd.DataFrame) -> np.ndarray:
     """Whether each observed value lies in its interval. The mean of this is the coverage."""
+    # Intervals around an array are merely numbered from 0, and so pair by position.
+    unlabelled = bounds.index.equals(pd.RangeIndex(len(bounds)))
     values = _vector(observed, "observed")
+    bounds = aligned(values if unlabelled else observed, bounds, ("observed", "bounds"))
     return (bounds["lower"].to_numpy() <= values) & (values <= bounds["upper"].to_numpy())
 
 
@@ -93,7 +100,7 @@ def back_transform_log(predicted: ArrayLike, residuals: ArrayLike, base: float =
 
 
 def _vector(values: ArrayLike, name: str) -> np.ndarray:
-    return numbers(pd.DataFrame({name: np.ravel(values)}))[:, 0]
+    return numeric_column(np.ravel(values), name)
 
 
 def _positive(spread: ArrayLike) -> np.ndarray:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from annlab.data.checks import require_columns
 from annlab.prepare.cleaning.cells import read_numbers, usual_spellings
+from annlab.prepare.columns import are_names
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?")
-_PADDED = re.compile(r"0\d+")
 _MANY = 20  # fewer distinct values than this do not make an identifier
 
 
@@ -25,7 +25,7 @@ def content(column: pd.Series) -> str:
     distinct = [str(cell).strip() for cell in column.dropna().unique()]
     if distinct and all(map(_ISO_DATE.fullmatch, distinct)):
         return "date"
-    if any(map(_PADDED.fullmatch, distinct)):  # "007" is a name
+    if are_names(distinct):
         return "category"
     readings = read_numbers(column)
     read = readings.values[~np.isnan(readings.values)]

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import AcceptsGaps, Table, numbers
+from annlab.evaluate.pairing import LABELLED, aligned
 from annlab.prepare import encoding
 
 
@@ -35,6 +36,7 @@ class ExpectedLossRegressor(AcceptsGaps, RegressorMixin, BaseEstimator):
         """Fit to inputs `X`, which may have gaps, and targets `y`, which may not."""
         if y is None:
             raise ValueError("Fitting requires y to be passed, but the target y is None.")
+        y = aligned(X, y, ("X", "y")) if isinstance(y, LABELLED) else y
         target = column_or_1d(y, warn=True)
         target = numbers(pd.DataFrame({getattr(y, "name", None) or "y": target}))[:, 0]
         self.encoder_ = encoding.OneHot(self.categorical)

@@ -13,7 +13,8 @@ from sklearn.model_selection import check_cv
 from annlab.data.checks import one_of
 from annlab.data.standardising import mean_and_deviation
 from annlab.data.tables import Table, column_names, numbers
-from annlab.evaluate.folds import GroupKFold, KFold
+from annlab.evaluate.folds import GroupKFold, KFold, require_grouping
+from annlab.evaluate.pairing import aligned
 from annlab.prepare.selection.selector import ScoringSelector
 from annlab.prepare.targets import read_target
 from annlab.progress import progress
@@ -65,6 +66,7 @@ class LassoSelector(ScoringSelector):
         inputs, target = _standardised(X, values, y, self.task)
         penalties = _penalties(inputs, target)
         if self.penalty is None:
+            groups = None if groups is None else aligned(X, groups, ("X", "groups"))
             self.penalty_ = self._validated(inputs, target, penalties, y, groups)
         elif 0 < self.penalty < penalties[0]:
             self.penalty_ = float(self.penalty)
@@ -85,6 +87,8 @@ class LassoSelector(ScoringSelector):
         folds = self.splitter
         if isinstance(folds, int):
             folds = (KFold if groups is None else GroupKFold)(folds, random_state=self.random_state)
+        if groups is not None:
+            require_grouping(folds)
         errors = []
         for train, held in progress(list(check_cv(folds).split(inputs, y, groups)), "LASSO folds"):
             rows, answers = inputs - inputs[train].mean(axis=0), target - target[train].mean(axis=0)

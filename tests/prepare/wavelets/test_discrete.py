@@ -50,7 +50,7 @@ def test_each_basis_is_exact_on_its_own_kind_of_signal():
         (13, {}, "needs 14 values"),
         (100, {"wavelet": "morlet"}, "not a discrete wavelet"),
         (100, {"threshold": -1}, "0 or more"),
-        (100, {"rule": "firm"}, "'hard' or 'soft'"),
+        (100, {"rule": "firm"}, "one of 'hard', 'soft'"),
     ],
 )
 def test_bad_settings(length, settings, cause):
