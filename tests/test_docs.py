@@ -25,7 +25,7 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("number", sorted(SOURCES.keys() - {"00"}))
+@pytest.mark.parametrize("number", sorted(SOURCES))
 def test_the_reference_lists_real_names_for_each_chapter(number):
     section = PAGES["reference.md"].split(f"\n## {number} ")[1].split("\n## ")[0]
     rows = [line for line in section.splitlines() if line.startswith("|")][2:]
