@@ -241,6 +241,10 @@ class Network(BaseEstimator):
         """The targets as the loss takes them, rows x columns, and each row's final weight."""
         raise NotImplementedError
 
+    def _respond(self, inputs: ndarray) -> ndarray:
+        """The predictions, or the class probabilities, for rows that `_inputs` has checked."""
+        raise NotImplementedError
+
     def _n_outputs(self) -> int:
         raise NotImplementedError
 

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from annlab.data.checks import whole_number
 from annlab.data.tables import Table
+from annlab.network.base import Network
 from annlab.network.threads import one_blas_thread
 from annlab.progress import progress
 
@@ -69,6 +70,9 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):
     def member_predictions(self, X: Table) -> ndarray:
         """Members x rows (x outputs). For classifiers, members x rows x class probabilities."""
         check_is_fitted(self)
+        if isinstance(first := self.members_[0], Network):
+            inputs = first._inputs(X)  # checking a small table takes longer than predicting it
+            return np.stack([member._respond(inputs) for member in self.members_])
         method = "predict_proba" if is_classifier(self) else "predict"
         return np.stack([getattr(member, method)(X) for member in self.members_])
 

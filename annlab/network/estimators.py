@@ -128,8 +128,11 @@ class NetworkRegressor(RegressorMixin, Network):
         self.random_state = random_state
 
     def predict(self, X: Table) -> ndarray:
-        outputs = self._fitted().layers.outputs(self._inputs(X))
-        outputs = outputs * self.target_scale_ + self.target_mean_
+        self._fitted()  # an unfitted network says so before it looks at the columns
+        return self._respond(self._inputs(X))
+
+    def _respond(self, inputs: ndarray) -> ndarray:
+        outputs = self._fitted().layers.outputs(inputs) * self.target_scale_ + self.target_mean_
         return outputs[:, 0] if self._flat_target else outputs
 
     def input_gradients(self, X: Table) -> ndarray:
@@ -233,7 +236,11 @@ class NetworkClassifier(ClassifierMixin, Network):
 
     def predict_proba(self, X: Table) -> ndarray:
         """The probability of each class, rows x classes."""
-        outputs = self._fitted().layers.outputs(self._inputs(X))
+        self._fitted()  # an unfitted network says so before it looks at the columns
+        return self._respond(self._inputs(X))
+
+    def _respond(self, inputs: ndarray) -> ndarray:
+        outputs = self._fitted().layers.outputs(inputs)
         if len(self.classes_) == 2:
             return expit(outputs * [-1, 1])
         return softmax(outputs, axis=1)

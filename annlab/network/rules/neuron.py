@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import (
-    BaseEstimator,
-)
+from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
@@ -80,9 +79,14 @@ class Rule(BaseEstimator):
 
 def class_codes(inputs: np.ndarray, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The distinct labels, and each row's position among them."""
-    _, labels = check_X_y(inputs, y)
-    check_classification_targets(labels)
-    classes, codes = np.unique(labels, return_inverse=True)
+    labels = np.asarray(y)
+    plain = labels.shape == (len(inputs),) and (
+        labels.dtype.kind in "iub" or pd.api.types.infer_dtype(labels, skipna=False) == "string"
+    )
+    if not plain:  # scikit-learn's checks outlast a small fit, and plain labels pass them
+        _, labels = check_X_y(inputs, y)
+        check_classification_targets(labels)
+    codes, classes = pd.factorize(labels, sort=True)
     if len(classes) < 2:
         raise ValueError(f"y holds only one class, {classes[0]}. At least two are needed.")
-    return classes, codes
+    return classes.astype(labels.dtype), codes
