@@ -53,7 +53,8 @@ def boundaries(ax: Axes, X: Table, y: ArrayLike, perceptron: Perceptron) -> None
     foot = perceptron.mean_ - bias * normal / size**2
     along = 2 * np.ptp(points) * normal[:, ::-1] * [1, -1] / size
     lines = np.stack([foot - along, foot + along], axis=1)
-    ax.add_collection(LineCollection(list(lines), colors=style.PALE, linewidths=1), autolim=False)
+    earlier = LineCollection(list(lines), colors=style.PALE, linewidths=1, zorder=1)
+    ax.add_collection(earlier, autolim=False)
     ax.plot(*lines[-1].T, color=style.INK, label="boundary")
     margin = 0.08 * np.ptp(points, axis=0)
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin

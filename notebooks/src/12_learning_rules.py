@@ -6,10 +6,15 @@
 # itself a little after each. **What can it learn if it is told the right answer every time? If it is
 # told only "right" or "wrong"? If it is told nothing at all?**
 #
-# Those are the three kinds of learning, and each has a rule that fits on one line. By the end of this
-# chapter you will be able to write these rules, say what each converges to, and choose a learning rate
-# that neither crawls nor explodes. Allow about an hour. It helps to have met standardising
-# ([chapter 06](06_scaling.ipynb)) and principal components ([chapter 07](07_data_reduction.ipynb)).
+# Those are the three kinds of learning, and each has a rule that fits on one line. After this chapter you
+# will be able to
+#
+# - tell unsupervised, supervised and reinforcement learning apart;
+# - write a rule for each, and say where it leads;
+# - choose a learning rate that neither crawls nor explodes.
+#
+# Read [chapter 06](06_scaling.ipynb) first for standardising, and [chapter 07](07_data_reduction.ipynb) for
+# principal components. Allow about an hour.
 
 # %%
 import numpy as np
@@ -35,7 +40,7 @@ standard = ((measured - measured.mean()) / measured.std()).add_suffix(" (SD)")
 measured.head(3)
 
 # %% [markdown]
-# ## One neuron, three kinds of teacher
+# ## 1. One neuron, three kinds of teacher
 #
 # A **neuron** multiplies each of its $p$ inputs $x_i$ by a **weight** $w_i$ and adds up the products.
 # Its output is
@@ -57,9 +62,10 @@ measured.head(3)
 # | **supervised** | the right answer | an expert names each bird after you have guessed | its error |
 # | **reinforcement** | how well it did | a bee finds nectar in the flower that it chose, or none | a reward |
 #
-# One pass through all the rows is a **cycle**. (For larger networks the usual word is *epoch*.)
+# One pass through all the rows is a **cycle**. (For larger networks the usual word is *epoch*.) The rules in
+# annlab first subtract each input's mean, but they leave its scale alone.
 #
-# ## Without a teacher: Hebb and Oja
+# ## 2. Without a teacher: Hebb and Oja
 #
 # In 1949 the psychologist Donald Hebb proposed that a synapse grows stronger when it keeps helping its
 # cell to fire. As a formula, the signal is simply the output:
@@ -87,8 +93,8 @@ print("First component:", (component * np.sign(component[-1])).round(2))
 
 # %% [markdown]
 # The neuron has seen one bird at a time and has stored none of them, yet it has found the main axis of the
-# whole data set. With only two inputs we can watch this happen, by drawing the two weights as a point on
-# top of the data.
+# whole data set. With only two inputs we can watch this happen, by drawing the two weights as a point on top of
+# the data. That point's distance from the origin is the **length** of the weights, $\sqrt{w_1^2 + w_2^2}$.
 #
 # **Predict.** Both neurons start from the same small weights. Which way will each go, and where will it
 # stop? Is there a rate low enough to make Hebb's neuron settle?
@@ -96,7 +102,7 @@ print("First component:", (component * np.sign(component[-1])).round(2))
 
 # %%
 @explore(
-    rate=slider(0.0005, 0.2, start=0.004, log=True, label="Learning rate"),
+    rate=steps([0.002, 0.004, 0.01, 0.02, 0.05, 0.1, 0.2], start=0.004, label="Learning rate"),
     partner=choice(["body mass (SD)", "bill depth (SD)", "bill length (SD)"], label="Second input"),
 )
 def hebb_and_oja(left, right, rate, partner):
@@ -104,6 +110,8 @@ def hebb_and_oja(left, right, rate, partner):
     neurons = [rule(rate, cycles=3, random_state=1).fit(inputs) for rule in (rules.Hebb, rules.Oja)]
     plots.rules.weight_paths(left, inputs, neurons)
     plots.rules.weight_lengths(right, neurons)
+    left.set(xlabel="Flipper length (SD), and its weight", xlim=(-3, 3))
+    left.set(ylabel="Second input (SD), and its weight", ylim=(-3, 3))
     return {f"Final length, {type(n).__name__}": np.linalg.norm(n.weights_) for n in neurons}
 
 
@@ -141,24 +149,24 @@ exercises.check("oja_step", oja_step)
 #
 # A colleague trains a neuron by Hebb's rule, and its weights become enormous. What has happened?
 #
-# - **a.** The rate is too high, so each step overshoots the minimum of the error.
-# - **b.** The rule has done what it always does. Nothing in it opposes growth.
-# - **c.** The inputs were not standardised.
-# - **d.** Training stopped too early, before the weights had settled.
+# - **a.** Nothing unusual. The rule has no term that opposes growth.
+# - **b.** The rate is too high, so each step overshoots the minimum of the error.
+# - **c.** The inputs were not standardised, so the largest one has taken over.
+# - **d.** Training stopped too early, before the weights had time to settle.
 
 # %%
 ### BEGIN SOLUTION
-enormous_weights = "b"
+enormous_weights = "a"
 ### END SOLUTION
 
 exercises.check("enormous_weights", enormous_weights)
 
 # %% [markdown]
-# ## Learning from mistakes: the perceptron
+# ## 3. Learning from mistakes: the perceptron
 #
 # Now give the neuron a teacher, and a question with two answers. Frank Rosenblatt's **perceptron** of 1958
-# answers $\hat y = 1$ if $w \cdot x + b > 0$, and $\hat y = 0$ otherwise. The rows on which it changes
-# its mind form a straight line, its **decision boundary**. The teacher supplies the true class $y$, and
+# answers $\hat y = 1$ if $w \cdot x + b > 0$, and $\hat y = 0$ otherwise. With two inputs, the places where its
+# answer changes form a straight line, its **decision boundary**. The teacher supplies the true class $y$, and
 #
 # $$\Delta w = \eta\,(y - \hat y)\,x \qquad \Delta b = \eta\,(y - \hat y)$$
 #
@@ -173,8 +181,9 @@ perceptron = rules.Perceptron(random_state=1).fit(bills[not_chinstrap], species[
 print("Mistakes in each cycle:", perceptron.mistakes_)
 
 # %% [markdown]
-# **Predict.** Adélie and Gentoo bills form two separate clouds. Adélie and Chinstrap bills overlap a
-# little. Given enough cycles, will the perceptron settle on the best line for both pairs?
+# **Predict.** Adélie and Gentoo bills form two separate clouds. Adélie and Chinstrap bills overlap a little.
+# Given enough cycles, will the perceptron settle on the best line for both pairs? Grey lines are the boundaries
+# after earlier cycles.
 
 
 # %%
@@ -188,6 +197,7 @@ def two_species(left, right, other, cycles):
     neuron = rules.Perceptron(cycles=cycles, random_state=1).fit(bills[pair], species[pair])
     plots.rules.boundaries(left, bills[pair], species[pair], neuron)
     plots.rules.mistakes(right, neuron)
+    left.set(xlim=(-2.5, 3.2), ylim=(-2.4, 2.6))
     wrong = (neuron.predict(bills[pair]) != species[pair]).sum()
     return {"Cycles run": len(neuron.mistakes_), "Birds on the wrong side": wrong}
 
@@ -205,7 +215,7 @@ def two_species(left, right, other, cycles):
 #
 # </details>
 #
-# ## Learning from the size of the error: the delta rule
+# ## 4. Learning from the size of the error: the delta rule
 #
 # In 1960 Bernard Widrow and Ted Hoff kept the perceptron's formula and dropped its threshold. The output
 # $\hat y = w \cdot x + b$ is a number again, and the signal $y - \hat y$ says how far off it is. That small
@@ -238,8 +248,9 @@ for neuron in four_rates:
     print(f"rate {neuron.rate:<4}  mean squared error after 3 cycles: {neuron.errors_[3]:.2f} kg²")
 
 # %% [markdown]
-# **Predict.** The left panel is a contour map of the error surface, a long and narrow valley. Every step goes
-# downhill from where it starts. Can a series of downhill steps end higher than it began?
+# **Predict.** The left panel is a contour map of the error surface, a long and narrow valley. The right panel
+# shows the error by cycle, at those four rates and at yours. Every step sets off downhill. Can a series of such
+# steps end higher than it began?
 
 
 # %%
@@ -331,7 +342,7 @@ in_millimetres = {"rate": 0.005}
 exercises.check("in_millimetres", in_millimetres)
 
 # %% [markdown]
-# ## Learning from reward
+# ## 5. Learning from reward
 #
 # A foraging bee is never told which flower it should have chosen. It tries one, and is fed or is not. To
 # learn like that, a network has to try things out. Give it one neuron for each choice $k$, and turn their
@@ -393,8 +404,8 @@ def reward_or_answer(ax, choices, rate):
 # once, and the rewarded one takes several hundred trials to catch up. At first it guesses right only one time
 # in six, and the other five trials teach it nothing.
 #
-# A rate of 3 does little harm to the first learner, and traps the second. A few early rewards make it so sure
-# of some choices that it stops trying the others, and what it never tries can never be rewarded. Every
+# A rate of 3 does no harm to the first learner, and traps the second. A few early rewards make it so sure of
+# some choices that it stops trying the others, and what it never tries can never be rewarded. Every
 # reinforcement learner has to balance **exploiting** what it knows against **exploring** what it does not.
 #
 # </details>
@@ -426,7 +437,7 @@ exercises.check("reward_step", reward_step)
 # Each week a controller picks one of eight watering plans for a greenhouse, and afterwards sees how much the
 # plants grew. It is to learn which plan suits which weather. What kind of learning is this?
 #
-# - **a.** Unsupervised, because no person labels anything.
+# - **a.** Unsupervised, because no person labels any of the weeks or the plans.
 # - **b.** Supervised, because growth is measured, and so it knows which plan was right.
 # - **c.** Reinforcement, because it sees the outcome only of the plan that it chose.
 

@@ -12,8 +12,8 @@ def test_oja_finds_the_first_component(chapter):
 
 @pytest.mark.parametrize("partner", ["body mass (SD)", "bill depth (SD)", "bill length (SD)"])
 def test_hebb_grows_at_any_rate_and_oja_stops_at_length_one(chapter, partner):
-    low, middle = (chapter.hebb_and_oja.readouts(rate=r, partner=partner) for r in (0.0005, 0.01))
-    assert 0.4 < low["Final length, Hebb"] < 1e4 < middle["Final length, Hebb"]  # from 0.3
+    low, middle = (chapter.hebb_and_oja.readouts(rate=r, partner=partner) for r in (0.002, 0.01))
+    assert 2 < low["Final length, Hebb"] < 1e4 < middle["Final length, Hebb"]  # from 0.3
     assert middle["Final length, Oja"] == pytest.approx(1, abs=0.02)
 
 

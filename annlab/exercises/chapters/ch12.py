@@ -126,12 +126,12 @@ EXERCISES = [
     ),
     Question(
         name="enormous_weights",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "That is how the delta rule diverges. Hebb's rule has no error, and so no minimum "
-            "to overshoot. In the explorer its weights grow even at the lowest rate.",
-            "b": "Each step lengthens the weights, and longer weights make a larger next step. "
+            "a": "Each step lengthens the weights, and longer weights make a larger next step. "
             "Only a different rule, such as Oja's, stops that.",
+            "b": "That is how the delta rule diverges. Hebb's rule has no error, and so no minimum "
+            "to overshoot. In the explorer its weights grow even at the lowest rate.",
             "c": "Large inputs speed the growth up, but the explorer's inputs were standardised, "
             "and the weights still grew without bound.",
             "d": "They never settle. Their direction does, but more cycles only make them longer.",
