@@ -72,12 +72,11 @@ def race(ax: Axes, across: ArrayLike, up: ArrayLike, heights: ArrayLike, paths: 
 
 
 def race_losses(ax: Axes, excess: Mapping[str, ArrayLike], steps: int) -> None:
-    """For each optimiser, by step, how far its loss lies above the least possible."""
+    """How far each optimiser's loss lies above the least possible, in the colours of `race`."""
     for (name, values), colour in zip(excess.items(), style.PALETTE, strict=False):
         ax.plot(np.maximum(values, 1e-6), color=colour, linewidth=1.2, label=name)
     ax.set(xlim=(0, steps), ylim=(8e-7, 1), yscale="log")
     ax.set(xlabel="Step", ylabel="Loss above the minimum")
-    style.legend(ax)
 
 
 def schedule(ax: Axes, network: Any) -> None:

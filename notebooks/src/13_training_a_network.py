@@ -6,10 +6,14 @@
 # have the right values, although nobody told any single one what it should be. **How does a weight deep inside
 # a network find out which way to move? And when training fails, how do you find out why?**
 #
-# By the end you will have written the forward pass, the backward pass and an optimiser's step yourself, and you
-# will be able to choose an activation, a loss, initial weights and an optimiser for a reason. Allow 75 minutes,
-# and as long as you like in the playground at the end. Read [chapter 12](12_learning_rules.ipynb) first, for
-# gradient descent.
+# After this chapter you will be able to
+#
+# - write a network's forward pass, its backward pass and an optimiser's step;
+# - choose an activation, a loss, initial weights and an optimiser for a reason;
+# - tell a network that has finished learning from one that is stuck.
+#
+# Read [chapter 12](12_learning_rules.ipynb) first, for gradient descent. Allow 75 minutes, and as long as you like
+# in the playground at the end.
 
 # %%
 import inspect
@@ -27,7 +31,7 @@ from annlab.widgets.playground import Playground
 exercises = Exercises("13")
 
 # %% [markdown]
-# ## The multilayer perceptron
+# ## 1. The multilayer perceptron
 #
 # One neuron draws a straight line. To draw anything else, put a **hidden layer** of neurons, or **units**,
 # between the inputs and the output. Unit $j$ forms a weighted sum $z_j$ of the inputs $x_i$, and bends it with an
@@ -39,7 +43,8 @@ exercises = Exercises("13")
 # is its **forward pass**. With more hidden layers, each takes the activations of the one before as its inputs.
 #
 # Here are the usual choices of $f$. The *rectified linear unit*, ReLU, is $\max(0, z)$. The leaky ReLU keeps a
-# slope of 0.01 below zero. Note where each slope is near zero, because a unit cannot learn there.
+# slope of 0.01 below zero. The *sigmoid*, $1 / (1 + e^{-z})$, rises smoothly from 0 to 1, and *tanh* has the
+# same shape between −1 and 1. Note where each curve is flat, because a unit cannot learn there.
 
 
 # %%
@@ -74,7 +79,7 @@ def seasons(temperatures, **settings):
 
 # %%
 @explore(
-    units=slider(1, 8, start=4, label="Hidden units"),
+    units=slider(1, 8, start=2, label="Hidden units"),
     activation=choice(["tanh", "sigmoid", "relu", "leaky_relu", "linear"], label="Activation"),
     seed=slider(0, 9, label="Seed"),
 )
@@ -159,7 +164,7 @@ def choosing_a_loss(left, right, loss, slips):
 #
 # </details>
 #
-# ## Back-propagation
+# ## 2. Back-propagation
 #
 # Gradient descent needs the slope of the loss for every weight. For the output weights that is the delta rule again.
 # But a hidden unit has no target, so what is *its* error? The answer is to pass the blame backwards, along the
@@ -179,10 +184,12 @@ def choosing_a_loss(left, right, loss, slips):
 # $$\delta_\text{out} = \hat y - y \qquad \delta_j = \delta_\text{out}\, v_j\, f'(z_j) \qquad
 # \frac{\partial L}{\partial v_j} = \delta_\text{out}\, a_j \qquad \frac{\partial L}{\partial W_{ij}} = \delta_j\, x_i$$
 #
-# Every gradient is *the delta of the unit that the weight enters, times the signal that it carries*. A bias carries the
-# signal 1. For several rows, take the mean. In a deeper network a unit sums the weighted deltas of all the units that it
-# feeds, and the same step is repeated layer by layer. Here is the very code that trains every network in this course.
-# `np.dot(A, B, C)` puts the matrix product of `A` and `B` into `C`, and dropout is for chapter 14.
+# Every gradient is *the delta of the unit that the weight enters, times the signal that it carries*. A bias
+# carries the signal 1. For several rows, take the mean. In a deeper network a unit sums the weighted deltas of
+# all the units that it feeds, and the same step is repeated layer by layer. Here is the very code that trains
+# every network in this course. `np.dot(A, B, C)` puts the matrix product of `A` and `B` into `C`. Each layer's
+# biases are kept as its last row of weights, fed by a signal of 1, and `[:-1]` leaves that row out. Dropout is
+# for chapter 14.
 
 # %% tags=["nbval-ignore-output"]
 print(inspect.getsource(backprop.forward), inspect.getsource(backprop.backward), sep="\n")
@@ -236,7 +243,7 @@ def backward(X, y, W, b, v, c):
 exercises.check("backward", backward)
 
 # %% [markdown]
-# ## Where to start: the initial weights
+# ## 3. Where to start: the initial weights
 #
 # The signal is multiplied by weights at every layer on its way forwards, and the deltas again on their way back. If each
 # layer shrinks them, they **vanish**. If each enlarges them, they **explode**. A sum of $m$ inputs with random weights of
@@ -245,8 +252,8 @@ exercises.check("backward", backward)
 #
 # $$\sigma^2 = \frac{2}{m + k} \quad \text{(Glorot, for tanh)} \qquad\qquad \sigma^2 = \frac{2}{m} \quad \text{(He, for ReLU)}$$
 #
-# He's is twice as large because a ReLU silences half of what it receives. Whether the weights are drawn from a normal or
-# a uniform distribution matters little. Their variance matters a great deal.
+# Where $m = k$, He's is twice as large, because a ReLU silences half of what it receives. Whether the weights
+# are drawn from a normal or a uniform distribution matters little. Their variance matters a great deal.
 #
 # **Predict.** This network has eight hidden layers of 32 units, and has not been trained. Zero seems the most neutral
 # start of all. What gradients will it give? And small random weights?
@@ -294,10 +301,10 @@ def through_the_layers(left, right, start, activation):
 # To avoid the trouble with zero, you start *every* weight of a network with 16 hidden units at 0.1, and every bias at 0.
 # What happens in training?
 #
-# - **a.** Nothing moves, because the gradients are zero.
+# - **a.** Nothing moves, because equal weights give gradients of zero.
 # - **b.** It trains normally, because the weights have a sensible size.
-# - **c.** The 16 units remain copies of each other, so it learns no more than one unit could.
-# - **d.** The units begin alike, and drift apart because the batches are drawn at random.
+# - **c.** The units stay copies of each other, and do the work of one.
+# - **d.** The units begin alike, and drift apart because the batches are random.
 
 # %%
 ### BEGIN SOLUTION
@@ -307,11 +314,11 @@ equal_weights = "c"
 exercises.check("equal_weights", equal_weights)
 
 # %% [markdown]
-# ## How to step: optimisers
+# ## 4. How to step: optimisers
 #
-# An **optimiser** turns the gradient $g$ into a step. Plain gradient descent, $w \leftarrow w - \eta g$, goes by the name
-# SGD. You saw its weakness in chapter 12: a rate that is safe on the steep walls of a valley is far too slow along its
-# floor. There are two remedies.
+# An **optimiser** turns the gradient $g$ into a step. Plain gradient descent, $w \leftarrow w - \eta g$, goes
+# by the name SGD (you will see below what the S stands for). You saw its weakness in chapter 12: a rate that is
+# safe on the steep walls of a valley is far too slow along its floor. There are two remedies.
 #
 # **Momentum** keeps a velocity $u$, like a heavy ball. Pushes that alternate cancel, and pushes that agree add up, to as
 # much as $1 / (1 - \beta)$ times one push. The momentum $\beta$ is usually 0.9.
@@ -506,20 +513,20 @@ pd.DataFrame([diagnosis(0.003), diagnosis(0.5)], index=["rate 0.003", "rate 0.5"
 # Your ReLU network's training loss drops to 0.5 in the first epoch, and stays there. A linear regression on the same rows does
 # much better. What do you try first?
 #
-# - **a.** Ten times as many epochs.
-# - **b.** A new fit, with a tenth of the learning rate.
-# - **c.** Continuing from the present weights, with a tenth of the learning rate.
-# - **d.** Collecting more rows.
+# - **a.** The same fit, with ten times as many epochs.
+# - **b.** More epochs from the present weights, with a tenth of the learning rate.
+# - **c.** The same fit, after collecting twice as many rows.
+# - **d.** A new fit, with a tenth of the learning rate.
 
 # %%
 ### BEGIN SOLUTION
-flat_loss = "b"
+flat_loss = "d"
 ### END SOLUTION
 
 exercises.check("flat_loss", flat_loss)
 
 # %% [markdown]
-# ## The playground
+# ## 5. The playground
 #
 # Here is all of it at once. The network must tell orange points from blue by their position. Each small square is a unit, and
 # shows that unit's output at every position. Each line is a weight, orange if positive and blue if negative, and thicker if
@@ -597,7 +604,7 @@ exercises.check("spiral", spiral)
 # | `activation` | `"relu"` | `"tanh"` | the network is small, or the curve should be smooth |
 # | | | `"leaky_relu"` | units die |
 # | `loss` | `"squared"` | `"huber"`, `"absolute"` | some responses are wild |
-# | `init` | `"auto"`: He for ReLU, otherwise Glorot | | seldom, and never to zeros |
+# | `init` | `"glorot"` | `"he"` | there are many layers of ReLU units |
 # | `optimizer` | `"adam"` | `"momentum"`, `"nesterov"` | you have time to tune the rate |
 # | | | `"lbfgs"` | the table is small: it uses all rows, estimates the surface's curvature, and needs no rate |
 # | `learning_rate` | 0.003 for Adam | a tenth | the loss jumps, diverges, or sticks at that of guessing |

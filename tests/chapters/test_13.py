@@ -93,6 +93,12 @@ def test_the_sigmoid_starves_the_first_layer(chapter, start):
     assert last > 1000 * first
 
 
+def test_the_closing_table_begins_with_the_defaults():
+    advised = {"activation": "relu", "loss": "squared", "init": "glorot", "optimizer": "adam"}
+    advised |= {"learning_rate": 0.003, "batch_size": 32, "schedule": "constant"}
+    assert advised.items() <= NetworkRegressor().get_params().items()
+
+
 def test_equal_weights_stay_equal(chapter):
     network = NetworkRegressor((16,), optimizer="sgd", epochs=0, early_stopping=False)
     for matrix in network.set_params(random_state=0).fit(*chapter.training).weights_:

@@ -173,6 +173,9 @@ EXERCISES = [
             "the momentum is zero": (np.ones(2), np.ones(2), np.array([3.0, -1.0]), 0.1, 0.0),
         },
         mistakes={
+            "Both are right, but in the wrong order. Return the weights first.": (
+                lambda w, u, g, rate, beta: _momentum_step(w, u, g, rate, beta)[::-1]
+            ),
             "You moved by the old velocity. Update it first, then move.": (
                 lambda w, u, g, rate, beta: (w - rate * u, beta * u + g)
             ),
@@ -203,16 +206,16 @@ EXERCISES = [
     ),
     Question(
         name="flat_loss",
-        correct="b",
+        correct="d",
         explanations={
             "a": "A loss of 0.5 is that of guessing the mean. If the units are dead their "
             "gradients are zero, and more epochs of zero change nothing.",
-            "b": "A line does better, so there is something to learn. The likely cause is units "
-            "that died in the first steps, and only new weights bring them back.",
-            "c": "The rate probably was the cause, but the damage is done. A dead unit has no "
+            "b": "The rate probably was the cause, but the damage is done. A dead unit has no "
             "gradient at any rate.",
-            "d": "The network fails on the rows that it already has, where a straight line "
+            "c": "The network fails on the rows that it already has, where a straight line "
             "succeeds. The fault is in the training and not in the data.",
+            "d": "A line does better, so there is something to learn. The likely cause is units "
+            "that died in the first steps, and only new weights bring them back.",
         },
     ),
     Settings(
