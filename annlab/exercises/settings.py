@@ -15,7 +15,7 @@ _BLANK = encode(...)
 class Between:
     """The numbers from `low` to `high`: whole ones if both are `int`.
 
-    With `up_to=3`, a tuple of one to three such numbers, as for the sizes of hidden layers.
+    With `up_to=3`, a list or tuple of one to three such numbers, as for the sizes of hidden layers.
     """
 
     low: float
@@ -37,7 +37,7 @@ class Between:
 
     def __str__(self) -> str:
         kind = "whole number" if self._whole else "number"
-        what = f"a tuple of 1 to {self.up_to} {kind}s" if self.up_to else f"a {kind}"
+        what = f"a list of 1 to {self.up_to} {kind}s" if self.up_to else f"a {kind}"
         return f"{what} from {self.low:g} to {self.high:g}"
 
 
@@ -95,7 +95,7 @@ class Settings(Exercise):
         settings = {name: _hashable(value) for name, value in given.items()}
         for name, allowed in self.allowed.items():
             if settings[name] not in allowed:
-                wanted = allowed if isinstance(allowed, Between) else f"one of {shown(allowed)}"
+                wanted = allowed if isinstance(allowed, Between) else f"one of {shown(list(allowed))}"
                 message = f"`{name}` must be {wanted}."
                 return self.result(Outcome.WRONG, message, f"{name}: {shown(given[name])}")
         try:

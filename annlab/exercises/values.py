@@ -154,7 +154,8 @@ def shown(value: Any) -> str:
         if isinstance(value, dict):
             ends, items = "{}", [f"{key!r}: {shown(item)}" for key, item in value.items()]
         else:
-            ends, items = "[]", [shown(item) for item in value[:17]]
+            ends = "()" if isinstance(value, tuple) else "[]"
+            items = [shown(item) for item in value[:17]]
         items[16:] = ["..."] * (len(items) > 16)
         gap = ",\n " if any("\n" in item for item in items) else ", "
         return ends[0] + gap.join(items) + ends[1]

@@ -68,7 +68,10 @@ def slider(
         if low <= 0:
             raise ValueError(f"{label!r} is a log slider, so it must begin above 0, not at {low}.")
         kind = ipywidgets.FloatLogSlider
-        options = {"min": math.log10(low), "max": math.log10(high), "step": step or 0.1}
+        step = step or 0.1
+        if offset := math.log10(start / low):  # the browser would move a start between two steps
+            step = offset / max(1, round(offset / step))
+        options = {"min": math.log10(low), "max": math.log10(high), "step": step}
         options["readout_format"] = ".2r"
     elif all(isinstance(number, int) for number in (low, high, start, step or 1)):
         kind = ipywidgets.IntSlider

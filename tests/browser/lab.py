@@ -50,16 +50,24 @@ def serve(folder, python=sys.executable):
             )
         try:
             deadline = time.monotonic() + 120
-            while "is running at" not in (said := (home / "log").read_text(encoding="utf-8")):
-                assert server.poll() is None and time.monotonic() < deadline, said
+            while (description := _description(home)) is None:
+                waiting = server.poll() is None and time.monotonic() < deadline
+                assert waiting, (home / "log").read_text(encoding="utf-8")
                 time.sleep(0.1)
-            yield json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
+            yield description
         finally:
             with contextlib.suppress(psutil.NoSuchProcess):
                 for process in [*server.children(recursive=True), server]:
                     with contextlib.suppress(psutil.NoSuchProcess):
                         process.kill()
             server.wait()
+
+
+def _description(home):
+    """What the server writes of itself, or None until it listens and all of that is there."""
+    with contextlib.suppress(StopIteration, ValueError):
+        if b"is running at" in (home / "log").read_bytes():
+            return json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
 
 
 @contextlib.contextmanager
