@@ -37,7 +37,7 @@ def class_shares(ax: Axes, parts: Partition, classes: ArrayLike) -> None:
         ax.hlines(range(3), end - share, end, color=colour, linewidth=28)
     whole = 100 * np.bincount(codes).cumsum()[:-1] / len(codes)
     ax.vlines(whole, -0.5, 2.5, color=style.GREY, linestyle=":")
-    ax.set(xlabel="Share of the part (%)", xlim=(0, 100), ylim=(2.5, -0.5), yticks=[])
+    ax.set(xlabel="Share of the set (%)", xlim=(0, 100), ylim=(2.5, -0.5), yticks=[])
 
 
 def splits(ax: Axes, splits: Sequence[Split], n_rows: int) -> None:

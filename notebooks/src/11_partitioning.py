@@ -3,8 +3,8 @@
 #
 # Two students are given the same hundred chemicals and the same network, and asked how well it predicts
 # toxicity to fish. Each holds back twenty chemicals as a test. One reports an error of 0.8 and the other 1.5,
-# and neither has made a slip. A third student, with weather records, reports a fine score for a model that
-# turns out to know nothing at all.
+# and neither has made a slip. A third student, with weather records, reports a promising score for a model
+# that turns out to know nothing at all.
 #
 # **How do you find out how well a model will do on cases that it has never met?** That ability is called
 # **generalisation**, and it is the only ability that matters. After this chapter you will be able to
@@ -57,8 +57,10 @@ pd.crosstab(by_species.labels, species, rownames=["Set"])
 # that belong together in one set: these penguins were measured in pairs, two to a nest. A split **by time**
 # trains on the past and tests on the future.
 #
-# **Predict.** A fifth of the penguins are Chinstraps. How far from a fifth can the 34 random validation rows
-# stray, as you move *Shuffle*? Which methods separate a bird from its mate?
+# In the explorer each tick is a penguin, and the dotted lines mark the mix of species in the whole table.
+#
+# **Predict.** A fifth of the penguins are Chinstraps. How far from a fifth can the 34 random validation
+# rows stray, as you move *Shuffle*? Which methods separate a bird from its mate?
 
 # %%
 nest = penguins["studyName"] + species + penguins["Individual ID"].str.split("A").str[0]
@@ -103,10 +105,10 @@ def who_lands_where(left, right, way, seed):
 # You have 50 water samples from each of 12 lakes. Your model is to predict algal growth in lakes that nobody
 # has sampled. How do you split the 600 rows?
 #
-# - **a.** At random, since every row then has the same chance.
-# - **b.** By group, so that each lake is wholly in one set.
+# - **a.** At random, so that every row has the same chance of each set.
+# - **b.** By group, so that each lake lies wholly in one set.
 # - **c.** Stratified by lake, so that every set has samples from all 12.
-# - **d.** Systematically, taking every fifth sample for the test.
+# - **d.** Systematically, so that the test covers the table evenly.
 
 # %%
 ### BEGIN SOLUTION
@@ -246,7 +248,7 @@ def twelve_students(ax):
 #
 # Write `k_fold(rows, k)`. `rows` is an array of row numbers that has already been shuffled. Deal them like
 # cards: the first goes to fold 0, the second to fold 1, and so on, round and round. Return a list of `k`
-# pairs `(training, held_out)`, keeping the rows in the order given. If you are stuck, run
+# pairs `(training, held_out)`, in which pair 0 holds out fold 0, and so on. If you are stuck, run
 # `exercises.hint("k_fold")`.
 
 
@@ -262,9 +264,10 @@ def k_fold(rows, k):
 exercises.check("k_fold", k_fold)
 
 # %% [markdown]
-# Two methods need a last step. In leave-one-out, a fold of one row has no $R^2$ (which compares the errors
-# with the spread of the observed values), and its "RMSE" is only its absolute error. So **pool** the $n$
-# predictions first, and compute the measure once. `cross_validate` does that by itself.
+# Two methods need a last step. A common score beside the RMSE is $R^2$, which compares the errors with the
+# spread of the observed values: 1 is perfect, and 0 is no better than guessing their mean. In
+# leave-one-out, a fold of one row has no spread and so no $R^2$, and its "RMSE" is only its absolute error.
+# So **pool** the $n$ predictions first, and compute the measure once. `cross_validate` does that by itself.
 #
 # The bootstrap's gloom can be offset by the optimism of the **apparent** error, the error on the training
 # rows:
@@ -305,8 +308,8 @@ print(f"Standard error over {len(simulated.replicates)} samples: {simulated.stan
 #
 # $$\text{SE} = \sqrt{\frac{n-1}{n} \sum_{i=1}^{n} \left(\theta_{(i)} - \bar\theta\right)^2}$$
 #
-# The sum is not divided by $n$, as it would be in a variance, because samples that differ in one value are
-# far more alike than fresh samples.
+# That is the standard deviation of the $\theta_{(i)}$, multiplied by $\sqrt{n-1}$. It needs enlarging
+# because samples that differ in one value are far more alike than fresh samples.
 
 # %%
 one_sample = np.random.default_rng(0).choice(wet_days, 40)
@@ -314,9 +317,12 @@ print(resampling.bootstrap(np.mean, one_sample))
 print(resampling.jackknife(np.mean, one_sample))
 
 # %% [markdown]
+# The two agree, but both fall short of the simulation's 1.4 mm, because these 40 days happen to vary less
+# than wet days in general. A standard error is itself only an estimate.
+#
 # **Predict.** Most wet days bring a drizzle and a few bring a downpour. Will the replicates of the mean of
 # ten days be symmetric? How many more days do you need to halve the standard error? And can the bootstrap
-# find the wettest day?
+# find the wettest day? One sample can mislead, so try several at each setting.
 
 
 # %%
@@ -340,9 +346,9 @@ def replicates(ax, statistic, n, seed):
 # <details><summary>What you should have seen</summary>
 #
 # With few days the replicates of the mean usually trail off to the right, and the interval is lopsided to
-# match. Four times as many days roughly halve the standard error. For the mean, bootstrap and jackknife
-# agree. For the median the jackknife is erratic, and sometimes says zero: leaving out one value can move a
-# median to only two or three places.
+# match. On average over samples, four times as many days halve the standard error. For the mean, bootstrap
+# and jackknife agree. For the median the jackknife is erratic, and sometimes says zero: whichever day is
+# left out, the median takes one of at most three values.
 #
 # For the maximum both fail. No resample can hold a wetter day than the sample did, so the interval stops
 # short of the truth unless the sample happens to contain it. The bootstrap knows only what the sample knows,
@@ -377,10 +383,10 @@ exercises.check("jackknife_error", jackknife_error)
 #
 # You draw a bootstrap sample from 1000 rows. Row 7 came up in the first draw. Which statement is true?
 #
-# - **a.** Row 7 cannot come up again.
-# - **b.** At the second draw, row 7 has the chance 0.632.
-# - **c.** The result can be trusted only if the data are normally distributed.
-# - **d.** At the second draw row 7 has the chance 1/1000, and about 368 rows will never come up.
+# - **a.** Row 7 cannot come up again, and every other row will come up exactly once.
+# - **b.** Row 7 has the chance 0.632 at the second draw, and at each draw after it.
+# - **c.** Row 7 may come up again, but the method is valid only for normal data.
+# - **d.** Row 7 has the chance 1/1000 at the second draw, like every other row.
 
 # %%
 ### BEGIN SOLUTION
@@ -397,7 +403,8 @@ exercises.check("second_draw", second_draw)
 # from several databases, and each was entered more than once. `GroupKFold` with `groups=X` keeps identical
 # rows in one fold.
 #
-# **Predict.** Copies add no information. What will they do to the cross-validated error of a large network?
+# **Predict.** Copies add no information (and we cut the epochs to match, so they add no training either).
+# What will they do to the cross-validated error of a large network?
 
 
 # %%
@@ -434,8 +441,8 @@ def twins(left, right, copies):
 # wind, in two months of hourly readings. To keep neighbours together, we make groups out of **blocks** of
 # consecutive hours.
 #
-# **Predict.** Blocks of one hour are ordinary random folds. What happens to $R^2$ (1 is perfect; 0 is no
-# better than guessing the mean) as the blocks grow to days?
+# **Predict.** Blocks of one hour are ordinary random folds. What happens to $R^2$ as the blocks grow to
+# days?
 
 # %%
 readings = ["temp", "dewp", "wind_speed", "wind_dir"]

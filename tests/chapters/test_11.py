@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import skew
 
+from annlab.exercises import Outcome
+from annlab.exercises.checker import exercises_of
+
 
 def test_only_random_splits_let_the_chinstraps_wander(chapter):
     def shares(way):
@@ -78,3 +81,16 @@ def test_the_barometer_only_remembers_neighbouring_hours(chapter):
     assert chapter.neighbours.readouts(block=1)["R²"] == pytest.approx(0.4, abs=0.1)
     assert all(chapter.neighbours.readouts(block=hours)["R²"] < 0.05 for hours in (24, 72, 168))
     assert chapter.forecast.score < 0
+
+
+def test_one_sample_understates_the_simulated_standard_error(chapter):
+    assert chapter.simulated.standard_error == pytest.approx(1.4, abs=0.05)
+    assert chapter.one_sample.std() < 0.85 * chapter.wet_days.std()
+    assert max(chapter.replicates.readouts().values()) < 1.2
+
+
+def test_folds_are_right_in_any_order_of_rows(chapter):
+    def with_sorted_training(rows, k):
+        return [(np.setdiff1d(rows, rows[j::k]), rows[j::k]) for j in range(k)]
+
+    assert exercises_of("11")["k_fold"].check(with_sorted_training).outcome is Outcome.RIGHT

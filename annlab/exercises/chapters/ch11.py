@@ -9,6 +9,12 @@ def _k_fold(rows: np.ndarray, k: int) -> list:
     return [(np.delete(rows, np.s_[j::k]), rows[j::k]) for j in range(k)]
 
 
+def _same_folds(got: list, expected: list, *arguments: object) -> bool:
+    """The order of the rows within a set does not matter."""
+    ours, theirs = ([[sorted(rows) for rows in pair] for pair in s] for s in (expected, got))
+    return ours == theirs
+
+
 def _in_blocks(rows: np.ndarray, k: int) -> list:
     return [(rows[~np.isin(rows, block)], block) for block in np.array_split(rows, k)]
 
@@ -53,6 +59,7 @@ EXERCISES = [
     Function(
         name="k_fold",
         reference=_k_fold,
+        accept=_same_folds,
         inputs=lambda rng, size: (rng.permutation(size + 2), int(rng.integers(3, 5))),
         edges={"k is the number of rows, as in leave-one-out": (np.array([1, 2, 0]), 3)},
         mistakes={
@@ -70,6 +77,9 @@ EXERCISES = [
             ),
             "You returned positions in `rows`. Return the row numbers at those positions.": (
                 lambda rows, k: _k_fold(np.arange(len(rows)), k)
+            ),
+            "`np.delete` takes the positions to remove, and you gave it the values.": (
+                lambda rows, k: [(np.delete(rows, rows[j::k]), rows[j::k]) for j in range(k)]
             ),
         },
         ready_made=["annlab.KFold", "sklearn.KFold", "sklearn.PredefinedSplit"],
@@ -99,6 +109,9 @@ EXERCISES = [
             "That is the standard error of the ordinary mean, not of the geometric one.": (
                 lambda v: v.std(ddof=1) / np.sqrt(len(v))
             ),
+            "`values != value` drops every copy of a value. Leave out one position at a time.": (
+                lambda v: np.sqrt(len(v) - 1) * np.std([_geometric_mean(v[v != x]) for x in v])
+            ),
         },
         ready_made=["annlab.jackknife"],
         hints=[
@@ -116,8 +129,8 @@ EXERCISES = [
             "b": "0.632 is a row's chance of coming up at least once in all 1000 draws together.",
             "c": "The sample itself stands in for the population, whatever its shape. What the "
             "bootstrap does assume is that the rows are independent and representative.",
-            "d": "Each draw is from all the rows, and a row escapes every one of them with chance "
-            "0.999 to the power 1000, which is 0.368.",
+            "d": "Each draw is from all the rows. A row escapes every draw with chance 0.999 to "
+            "the power 1000, so about 368 rows never come up.",
         },
     ),
     Function(
@@ -137,6 +150,12 @@ EXERCISES = [
             ),
             "You returned the times. Return the positions of their rows.": (
                 lambda t, start, gap: (t[t < start - gap], t[t >= start])
+            ),
+            "You returned the times, sorted. Return the positions of their rows.": (
+                lambda t, start, gap: (np.sort(t[t < start - gap]), np.sort(t[t >= start]))
+            ),
+            "`np.where` wraps its positions in a tuple. Take `[0]` of each result.": (
+                lambda t, start, gap: (np.where(t < start - gap), np.where(t >= start))
             ),
             "You returned True and False for each row. `np.flatnonzero` makes them positions.": (
                 lambda t, start, gap: (t < start - gap, t >= start)
