@@ -68,8 +68,9 @@ space = {
 }
 
 # %% [markdown]
-# The simplest search draws candidates at random. Each is cross-validated on the same five folds, and the best
-# is then trained on all the working rows.
+# The simplest search draws candidates at random. Each is cross-validated on the same five folds, and the
+# best is then trained on all the working rows. A candidate whose steps are too long may **diverge**: its
+# loss grows without limit, and it gets no score.
 
 # %% tags=["nbval-ignore-output"]
 found = search.RandomSearch(pipeline, space, budget=40, splitter=5, measure="rmse").fit(X, y)
@@ -131,9 +132,12 @@ one_split = partitions.RandomSplit((0.6, 0.4))
 terrain = search.GridSearch(small, plane, budget=18 * 18, splitter=one_split).fit(X, y)
 
 # %% [markdown]
-# **Predict.** Yellow is the lowest error, purple the highest, and in the grey strip training diverges. With a
-# budget of nine, how many different learning rates does each method try? Does the one that tries most also
-# win?
+# The map is coloured by rank, from yellow for the lowest error to purple for the highest, and in the grey
+# strip training diverges. White dots are a search's trials, and the star is its winner. Small dots are
+# halving's short trials, which do not count towards *Best so far*.
+#
+# **Predict.** With a budget of nine, how many different learning rates does each method try? Does the one
+# that tries most also win?
 
 # %%
 methods = {
@@ -163,14 +167,16 @@ def race(left, right, method, budget, seed):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# The good region is an upright valley: the learning rate matters greatly, and the penalty much less until it
-# is very large. Nine grid points try only three rates, and nine random points try nine. Coordinate descent
-# draws a cross, and does well here because the best rate barely depends on the penalty. In a diagonal valley
-# it would crawl. Halving tries 27 rates for the same price, yet on this map it does no better than random
-# search. Its early rounds favour fast starters, and a high rate that leads after 3 epochs is often too jumpy
-# after 27. It pays best when training is long and the early order is a good guide.
+# The good region is an upright valley, deepest at a penalty of about 0.01 to 0.1. The learning rate matters
+# greatly, and the penalty much less until it is very large. Nine grid points try only three rates, and nine
+# random points try nine. Coordinate descent draws a cross, and does well here because a rate near 0.1 is
+# good at any mild penalty. In a diagonal valley it would crawl. Halving tries 27 rates for the same price,
+# yet on this map it does no better than random search. Its early rounds favour fast starters, and a high
+# rate that leads after 3 epochs is often too jumpy after 27. It pays best when training is long and the
+# early order is a good guide.
 #
-# With a budget of 25, all four come within about 0.07 of the best of the map's 324 trials.
+# With a budget of 25, all four usually come within about 0.07 of the best of the map's 324 trials. *Random
+# draw* shows how much of a result is luck. It does not move the grid.
 #
 # </details>
 #
@@ -248,13 +254,13 @@ def dimensions(left, right, d, ideal):
 # You believe that the best penalty lies between 0.000001 and 1. You draw 100 values from
 # `Range(0.000001, 1)`, evenly on the ordinary scale. About how many fall below 0.001?
 #
-# - **a.** Fifty, since 0.001 is in the middle of the range.
-# - **b.** Probably none.
-# - **c.** About seventeen, one share for each power of ten.
+# - **a.** Probably none, since that is a thousandth of the range.
+# - **b.** About seventeen, one share for each power of ten.
+# - **c.** About fifty, since 0.001 is in the middle of the range.
 
 # %%
 ### BEGIN SOLUTION
-even_draws = "b"
+even_draws = "a"
 ### END SOLUTION
 
 exercises.check("even_draws", even_draws)
@@ -281,7 +287,8 @@ for name, scores in by_scale.items():
 # You may have only six trials of `small`, with `l2` left alone, by random search for the learning rate.
 # Choose the limits and the scale (`"log"` or `"ordinary"`). So that this is still a search, `high` must be at
 # least 100 times `low`. The checker runs five such searches: no trial may diverge, and the worst of the five
-# winners must have an RMSE below 1.0. The map shows where to aim.
+# winners must have an RMSE below 1.0. The map shows where to aim. (With the map to guide you, either scale
+# can succeed. The log scale is for the usual case, in which you have no map.)
 
 # %%
 ### BEGIN SOLUTION
@@ -350,6 +357,9 @@ def winners_curse(ax, n):
 # moved. You have overfitted the validation set. With 240 rows the gap is far smaller, and more of the gain is
 # real. That is the reason to search with cross-validation, in which every row validates.
 #
+# (Here the two sets share out one pool of rows, so a candidate's good luck in one is bad luck in the other.
+# That is why the test curve can turn up a little at the end.)
+#
 # </details>
 #
 # The remedy is to score the winner on rows that took no part in the search. A sealed test set is one way. If
@@ -387,10 +397,10 @@ print("On the test set:", test_error)
 # Nested cross-validation gives RMSEs of 0.85, 0.92, 0.97, 1.01 and 1.05 in its five outer folds, with a
 # different winner in each. What do you do?
 #
-# - **a.** Use the winner of the first fold, and report 0.85.
-# - **b.** Search once more on all the rows, use that winner, and report its score in that search.
-# - **c.** Search once more on all the rows, use that winner, and report 0.96 with its spread.
-# - **d.** Start again, because a search that cannot agree on a winner has failed.
+# - **a.** Keep the winner of the first fold, which did best, and report its 0.85.
+# - **b.** Search again on all the rows, and report the winner's score in that search.
+# - **c.** Search again on all the rows, and report 0.96 for the winner.
+# - **d.** Start afresh, because a search that cannot agree on a winner has failed.
 
 # %%
 ### BEGIN SOLUTION

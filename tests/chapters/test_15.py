@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from annlab.exercises import Outcome
+from annlab.exercises.checker import exercises_of
+
 
 def test_the_leaders_differ_less_than_their_folds(chapter):
     leaders = chapter.found.results_.head()
@@ -13,6 +16,8 @@ def test_the_valley_is_upright_with_divergence_beside_it(chapter):
     scores = chapter.terrain.results_.pivot(index="l2", columns="learning_rate", values="score")
     mild = scores.loc[:0.1, :0.5]
     assert mild.std(axis=1).mean() > 5 * mild.std(axis=0).mean()
+    assert 0.005 < chapter.terrain.best_params_["l2"] < 0.15
+    assert scores.loc[:0.1, 0.05:0.2].max(axis=None) < 1.05
     assert scores.iloc[:, -1].isna().all() and scores.max(axis=None) > chapter.y.std()
 
 
@@ -61,3 +66,8 @@ def test_three_chemicals_make_the_test_set_hard(chapter):
     assert len(misses) == 155 and chapter.test_error.value > chapter.found.best_score_ + 0.15
     assert np.sqrt(np.mean(misses[:-3] ** 2)) == pytest.approx(chapter.nested.score, abs=0.1)
     assert chapter.test_error.standard_error > 2 * chapter.nested.std / np.sqrt(5)
+
+
+def test_a_well_aimed_ordinary_scale_succeeds_too(chapter):
+    ordinary = chapter.aim | {"scale": "ordinary"}
+    assert exercises_of("15")["aim"].check(ordinary).outcome is Outcome.RIGHT

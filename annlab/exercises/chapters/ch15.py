@@ -29,6 +29,13 @@ def _tournament(losses: np.ndarray) -> int:
     return _played(losses, lambda n: -(-n // 3))
 
 
+def _place_among_survivors(losses: np.ndarray) -> int:
+    for round_ in range(losses.shape[1]):
+        best = np.argsort(losses[:, round_])[: -(-len(losses) // 3)]
+        losses = losses[best]
+    return best[0]
+
+
 _WRONG_TOURNAMENTS: dict[str, Callable] = {
     "You took the best of all in the last round. Some were knocked out before it.": (
         lambda losses: losses[:, -1].argmin()
@@ -119,7 +126,11 @@ EXERCISES = [
             ),
             "there is only one candidate": (np.array([[2.0, 1.0]]),),
         },
-        mistakes=_WRONG_TOURNAMENTS,
+        mistakes={
+            **_WRONG_TOURNAMENTS,
+            "That is the winner's place among the survivors. Keep track of the original row "
+            "numbers.": _place_among_survivors,
+        },
         hints=[
             "Keep an array `alive` of the row numbers still in, starting with all of them.",
             "`np.argsort(losses[alive, r])` gives positions *within* `alive`, the best first.",
@@ -128,13 +139,13 @@ EXERCISES = [
     ),
     Question(
         name="even_draws",
-        correct="b",
+        correct="a",
         explanations={
-            "a": "It is the middle on a log scale. On the ordinary scale the middle is 0.5.",
-            "b": "Only a thousandth of the range lies below 0.001, so nine times in ten none of "
-            "the 100 does. Three of your six powers of ten go untried.",
-            "c": "Equal shares for each power of ten are what `LogRange` gives, and then the "
+            "a": "Nine times in ten, none of the 100 falls there. Three of your six powers of ten "
+            "go untried.",
+            "b": "Equal shares for each power of ten are what `LogRange` gives, and then the "
             "three powers below 0.001 would get fifty. `Range` puts ninety draws above 0.1.",
+            "c": "It is the middle on a log scale. On the ordinary scale the middle is 0.5.",
         },
     ),
     Settings(
