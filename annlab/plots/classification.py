@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from annlab.evaluate import calibration, classification, counts
@@ -36,15 +37,19 @@ def four_counts(ax: Axes, four: Counts, positive: Any = "yes", negative: Any = "
 def scores(
     ax: Axes, observed: ArrayLike, probability: ArrayLike, positive: Any, threshold: float = 0.5
 ) -> None:
-    """The probabilities given to positive rows (upwards) and negative rows (downwards)."""
+    """The probabilities given to positive rows (upwards) and negative rows (downwards).
+
+    Heights are square roots, so that a crowd of easy rows does not flatten the doubtful ones.
+    """
     is_positive, p, positive = scored(observed, probability, positive)
     edges, name = np.linspace(0, 1, 26), style.plain(positive)
-    up, down = (np.histogram(p[side], edges)[0] for side in (is_positive, ~is_positive))
+    up, down = (np.histogram(p[side], edges)[0] ** 0.5 for side in (is_positive, ~is_positive))
     ax.stairs(up, edges, fill=True, color=style.PURPLE, label=name)
     ax.stairs(-down, edges, fill=True, color=style.SKY, label=f"not {name}")
     ax.axvline(threshold, color=style.INK)
-    ax.yaxis.set_major_formatter(_unsigned)
-    ax.set(xlim=UNIT, xlabel=f"Probability of {name}", ylabel="Rows")
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    ax.yaxis.set_major_formatter(_squared)
+    ax.set(xlim=UNIT, xlabel=f"Probability of {name}", ylabel="Rows (square-root scale)")
     style.legend(ax)
 
 
@@ -125,8 +130,8 @@ def by_class(
     style.legend(ax)
 
 
-def _unsigned(value: float, position: float) -> str:
-    return f"{abs(value):g}"
+def _squared(value: float, position: float) -> str:
+    return f"{value**2:.0f}"
 
 
 def _cells(ax: Axes, matrix: np.ndarray, classes: list, words: np.ndarray) -> None:

@@ -18,6 +18,7 @@
 
 # %%
 import numpy as np
+import pandas as pd
 
 from annlab import NetworkClassifier, load_dataset, plots
 from annlab.evaluate import (
@@ -38,7 +39,7 @@ exercises = Exercises("16")
 # ## 1. Four counts
 #
 # A person has labelled each of 2019 cells as well segmented (`WS`) or poorly segmented (`PS`). We shall have
-# choices to make, so the validation set is a generous one. The test set stays shut until the end.
+# choices to make, so the validation set is a generous one. The test set stays shut until they are made.
 
 # %% tags=["nbval-ignore-output"]
 cells = load_dataset("cell_segmentation")
@@ -77,7 +78,9 @@ classification.confusion_matrix(observed, predicted)
 #
 # "Chance" is the accuracy of guessing each class as often as the model does, but blindly. F1 is one of the
 # **F-scores**,
-# $F_\beta = (1+\beta^2)\,\text{TP} \,/\, \big((1+\beta^2)\,\text{TP} + \beta^2\,\text{FN} + \text{FP}\big)$,
+#
+# $$F_\beta = \frac{(1+\beta^2)\,\text{TP}}{(1+\beta^2)\,\text{TP} + \beta^2\,\text{FN} + \text{FP}}$$
+#
 # in which $\beta = 2$ favours recall and $\beta = 0.5$ precision. Precision, recall, specificity and the
 # F-scores all change if you call the other class positive, so **always say which it is**.
 
@@ -112,8 +115,9 @@ exercises.check("precision_and_recall", precision_and_recall)
 #
 # The network really gives each cell a probability, and `predict` says `WS` if that is at least one half.
 # Nothing obliges you to use that **threshold**. Each threshold has its own four counts, and two curves show
-# them all. The **ROC curve** plots recall against the share of negatives that raise a false alarm, 1 −
-# specificity. The **precision-recall curve** plots what its name says.
+# them all. The **ROC curve** (*receiver operating characteristic*) plots recall against the share of
+# negatives that raise a false alarm, $1 - \text{specificity}$. The **precision-recall curve** plots
+# precision against recall.
 #
 # The area under the ROC curve is the chance that a random positive gets a higher score than a random
 # negative: 0.5 for guessing, and 1 for a perfect ranking. The area under the other curve is the **average
@@ -125,8 +129,11 @@ sweep = thresholds.sweep(observed, probability, positive="WS")
 sweep
 
 # %% [markdown]
-# **Predict.** As you raise the threshold, which way do the two dots travel? Can recall ever rise? What is the
-# precision at a threshold of 1?
+# The first panel below shows the probabilities, with the `WS` cells upwards and the others downwards. Cells
+# to the right of the line are called `WS`. On both curves, the dotted line is what guessing would earn.
+#
+# **Predict.** As you raise the threshold, which way do the two dots travel? Can recall ever rise? What is
+# the precision at a threshold of 1?
 
 
 # %%
@@ -217,15 +224,19 @@ def rare_positives(left, right, prevalence):
 #
 # So 0.5 is right only if the two errors cost the same. And the formula holds only if the probabilities are
 # **calibrated**: of the cells given 0.8, 80% should really be positive. A **calibration plot** checks that,
-# by putting the cells into bins of similar probability. The **Brier score**, the mean of $(p - y)^2$ with $y$
-# as 1 or 0, rewards both good ranking and good calibration. Lower is better. The **log loss**, the mean of
-# $-\ln$(the probability given to the true class), does likewise, and is harder on confident errors. Without
-# calibration you can still try every threshold on the validation rows: that is
+# by putting the cells into bins of similar probability. Without calibration you can still try every
+# threshold on the validation rows: if a false positive costs as much as four misses, that is
 # `sweep.cheapest(false_positive=4)`.
+#
+# Two measures score the probabilities themselves. The **Brier score**, the mean of $(p - y)^2$ with $y$ as
+# 1 or 0, rewards both good ranking and good calibration. Lower is better. The **log loss**, the mean of
+# $-\ln p$ for a positive row and $-\ln(1 - p)$ for a negative one, does likewise, and is harder on
+# confident errors.
 #
 # **Predict.** A bad cell in the analysis does more harm than a good cell lost. Which way should the threshold
 # move? And what does long training do to the calibration plot? *Recalibrate* applies **Platt scaling**, a
-# logistic curve from the network's probabilities to honest ones, fitted here on every other validation cell.
+# logistic curve from the network's probabilities to honest ones, fitted here on half of the validation
+# cells. (The plot shows them all, which flatters the repair a little.)
 
 # %%
 after = {epochs: chance_of_ws(trained(epochs), validation) for epochs in (8, 30, 100, 300)}
@@ -254,8 +265,8 @@ def decisions(left, right, cost, epochs, repair):
 # diagonal, and the formula's dotted line lands in the flat bottom of the cost curve. After 300 the network is
 # **overconfident**: nearly every cell gets a probability close to 0 or 1, and of those that it is sure are
 # `WS`, about a quarter are not. The ROC area cannot show this, because it looks only at the order, and it
-# falls only a little. Recalibrating brings the points back towards the diagonal and lowers the Brier score.
-# It cannot improve the order, so the ROC area stays where it was.
+# falls only a little. Recalibrating this network brings the points back towards the diagonal and lowers the
+# Brier score. It cannot improve the order, so the ROC area gains nothing.
 #
 # </details>
 #
@@ -345,7 +356,8 @@ def ten_classes(ax):
 # recall is also called *balanced accuracy*.
 #
 # **Predict.** Which average will notice that a small class is never found? How will micro precision compare
-# with micro recall? The second control retrains the network with the rare classes weighted up.
+# with micro recall? The second control switches to a network that was trained with the rare classes
+# weighted up.
 
 # %%
 measures = {
@@ -382,8 +394,9 @@ def averages(ax, measure, weighing):
 # only 30 proteins in 1462 for the micro average. (By the same rule the five `ERL` proteins, all found, lift
 # the macro average: small classes make it jumpy.) The precision for `VAC` is 0/0, so macro precision is
 # undefined. (Some software silently counts it as 0. If you do, with `undefined=0`, say so.) Weighting the
-# classes alike finds some `VAC` proteins, at a clear cost in accuracy. Specificity is high whatever happens,
-# since most proteins are negatives for any one class.
+# classes alike finds some `VAC` proteins, at a clear cost in accuracy, and macro recall hardly moves: what
+# some classes gain, others lose. Specificity is high whatever happens, since most proteins are negatives
+# for any one class.
 #
 # </details>
 #
@@ -392,10 +405,10 @@ def averages(ax, measure, weighing):
 # A survey sorts bat calls into eight species. Two species make 95% of the calls, but the survey exists to
 # monitor the six rare ones. Which figure should choose the model?
 #
-# - **a.** Macro F1.
+# - **a.** Macro F1, because it counts each species equally.
 # - **b.** Micro F1, because it combines precision and recall.
-# - **c.** Accuracy.
-# - **d.** Macro specificity.
+# - **c.** Accuracy, because it counts every call that was recorded.
+# - **d.** Macro specificity, because false records of rare bats mislead.
 
 # %%
 ### BEGIN SOLUTION
@@ -413,13 +426,15 @@ exercises.check("rare_bats", rare_bats)
 # %% tags=["nbval-ignore-output"]
 is_me2, called_me2 = held_out(yeast["site"] == "ME2")
 
-print("The network", classification.summary(is_me2, called_me2, positive=True), sep="\n")
-print("\nAlways no", classification.summary(is_me2, np.zeros_like(is_me2), positive=True), sep="\n")
+rivals = {"The network": called_me2, "Always no": np.zeros_like(is_me2)}
+pd.DataFrame(
+    {name: classification.summary(is_me2, calls, positive=True) for name, calls in rivals.items()}
+).map(lambda value: "undefined" if np.isnan(value) else f"{value:.3f}")
 
 # %% [markdown]
-# Saying no to everything is just as accurate. The network misses most of the proteins that it was built to
-# find, which recall, F1, MCC and kappa all show at once. Before you admire an accuracy, compare it with the
-# share of the commonest class.
+# Saying no to everything is just as accurate. (Its precision and MCC are 0/0, since it never says yes.) The
+# network misses most of the proteins that it was built to find, which recall, F1, MCC and kappa all show at
+# once. Before you admire an accuracy, compare it with the share of the commonest class.
 #
 # ### Question 2
 #
@@ -455,7 +470,7 @@ exercises.check("parasite", parasite)
 #
 # - Start from the confusion matrix, and say which class is positive.
 # - The threshold is your decision. Set it by the cost of the two errors.
-# - Precision falls with prevalence. Recall, specificity and the ROC curve do not.
+# - Precision falls as positives grow rarer. Recall, specificity and the ROC curve do not.
 # - Micro averages follow the big classes. Macro averages give each class a vote.
 # - 0/0 is undefined, and every score deserves an interval.
 #

@@ -50,6 +50,8 @@ def test_the_yeast_averages(chapter):
     assert classification.binary_counts(*plain, "ERL").tp == 5
     assert classification.binary_counts(*weighted, "VAC").tp > 0
     assert classification.accuracy(*weighted) < classification.accuracy(*plain) - 0.04
+    before, after = (classification.macro(counts.recall, *pair) for pair in (plain, weighted))
+    assert after == pytest.approx(before, abs=0.04)
     assert classification.macro(counts.specificity, *plain) > 0.9
     confused = classification.confusion_matrix(*plain).stack().drop([(c, c) for c in set(plain[0])])
     assert set(confused.idxmax()) == {"CYT", "NUC"}
