@@ -35,10 +35,10 @@ exercises = Exercises("17")
 # $$\text{RMSE} = \sqrt{\frac{1}{n}\sum e_i^2} \qquad \text{MAE} = \frac{1}{n}\sum |e_i| \qquad \text{bias} = \frac{1}{n}\sum (\hat y_i - y_i) \qquad R^2 = 1 - \frac{\sum e_i^2}{\sum (y_i - \bar y)^2}$$
 #
 # The **root mean squared error** and the **mean absolute error** are both typical sizes of an error, in the
-# unit of the response. The **bias** is positive if the model predicts too high on average. (Some authors give
-# it the other sign, so say which you mean.) $R^2$ has no unit. It compares the model's squared errors with
-# those of always guessing the mean $\bar y$: 1 is perfect and 0 is no better than that guess. Compute all of
-# them on held-out rows.
+# unit of the response. The **bias** is positive if the model predicts too high on average, so it is *minus*
+# the mean residual. (Some authors give it the other sign, so say which you mean.) $R^2$ has no unit. It
+# compares the model's squared errors with those of always guessing the mean $\bar y$: 1 is perfect and 0 is
+# no better than that guess. Compute all of them on held-out rows.
 
 # %% tags=["nbval-ignore-output"]
 abalone = load_dataset("abalone").query("0 < height < 0.5")  # drops four implausible heights
@@ -185,15 +185,16 @@ def same_score(plain, against_fitted, in_order, quantiles, fault):
 # At top right, the solid line is the local mean of the residuals and the dashed lines enclose two thirds of
 # them. *Bias* moves the whole band off zero. A *missed curve* bends it. *Unequal spread* opens it into a
 # funnel, and also curls the Q-Q plot, since a mixture of narrow and wide bells has long tails. *Heavy tails*
-# curl the Q-Q plot with no funnel. *Drift* barely shows in three panels, and is unmistakable in the order of the
-# rows.
+# curl the Q-Q plot with no funnel. *Drift* is hard to see in the top two panels, and the bend that it gives
+# the Q-Q plot could mean anything. In the order of the rows it is unmistakable.
 #
 # One $R^2$ stands for a model that is finished and five that need five different remedies.
 #
 # </details>
 #
 # Plot residuals against *predicted* values, never against observed ones. An observed value contains its own
-# residual, so that plot slopes upward even for a healthy model.
+# residual, so that plot slopes upward even for a healthy model. For the same reason the oldest abalone lay
+# below the diagonal in the first explorer, and yet stretching the predictions only made $R^2$ worse.
 #
 # ## 3. Is the pattern real?
 #
@@ -245,6 +246,7 @@ def growing(against_fitted, in_order, verdicts, fault, amount, n):
         "Ljung-Box": residuals.ljung_box(e),
     }
     plots.regression.residuals_against(against_fitted, e, x, reach=7)
+    against_fitted.set(xlim=(4.5, 15.5))
     plots.regression.residuals_in_order(in_order, e, reach=7)
     plots.regression.evidence(verdicts, tests)
     return {f"{name} p": test.p_value for name, test in tests.items()}
@@ -258,8 +260,8 @@ def growing(against_fitted, in_order, verdicts, fault, amount, n):
 # size pass unnoticed, so a large p-value is no certificate of health.
 #
 # No test responds to bias or to heavy tails: a test answers only its own question. And White's test is set
-# off by the *missed curve*, where the trouble is the mean and not the spread. A test says that something is
-# wrong, and the plot says what.
+# off by a large *missed curve*, where the trouble is the mean and not the spread. A test says that
+# something is wrong, and the plot says what.
 #
 # </details>
 #
@@ -305,7 +307,9 @@ exercises.check("breusch_pagan", breusch_pagan)
 residuals.diagnose(rings, predicted)
 
 # %% [markdown]
-# Everything is significant, as it often is with a thousand rows. The plots must tell us what matters.
+# Every p-value is tiny, as often happens with a thousand rows. The plots must tell us what matters. In the
+# explorer, whatever you plot against is given in standard deviations from its mean, so that all share one
+# axis. For one input, a Breusch-Pagan statistic above 3.84 means $p < 0.05$.
 #
 # **Predict.** Is the age of a large abalone harder to tell than that of a small one? If errors grow in
 # proportion to age, what will happen when the network predicts the *logarithm* of the rings?
@@ -322,8 +326,11 @@ def diagnosis(spread, histogram, against, log):
     observed, estimate, reach = (np.log(rings), predicted_log, 0.9) if log else (rings, predicted, 11)
     e = residuals.residuals(observed, estimate)
     x = validation[against] if against in sizes else estimate
-    plots.regression.residuals_against(spread, e, x, against.capitalize(), reach=reach)
+    z = (x - x.mean()) / x.std()
+    plots.regression.residuals_against(spread, e, z, "Standard deviations from the mean", reach=reach)
+    spread.set(xlim=(-5, 5), title=against.replace("_", " ").capitalize())
     plots.regression.residual_histogram(histogram, e, reach=reach)
+    histogram.set(title="Residuals in log rings" if log else "Residuals in rings")
     return {
         "Breusch-Pagan n·R²": residuals.breusch_pagan(e, x).statistic,
         "RMSE in rings": regression.rmse(rings, np.exp(estimate) if log else estimate),
@@ -334,11 +341,11 @@ def diagnosis(spread, histogram, against, log):
 # <details><summary>What you should have seen</summary>
 #
 # (The slanting stripes are harmless: rings are whole numbers.) The local mean stays near zero against every
-# input, so the network has missed no large curve. But there is a clear funnel. The errors are about one ring
-# for the young and about three for the old, whose growth has slowed, so a single RMSE of about 2 describes
-# neither. The histogram has a long right tail of animals much older than they look. On the log scale most of
-# the funnel and much of the tail go. The RMSE in rings hardly changes: the gain is an honest statement of the
-# error, "about 20% at any age".
+# input, so the network has missed no large curve. But against the predicted value there is a clear funnel.
+# The errors are about one ring for animals that look young and about three for those that look old, whose
+# growth has slowed, so a single RMSE of about 2 describes neither. The histogram has a long right tail of
+# animals much older than they look. On the log scale most of the funnel and much of the tail go. The RMSE
+# in rings hardly changes: the gain is an honest statement of the error, "about 20% at any age".
 #
 # </details>
 #
@@ -357,19 +364,18 @@ def file_order(left, right):
 # %% [markdown]
 # The grey band is where the correlations of pure noise would lie. Neighbouring rows of the file share their
 # errors. Probably they were collected together, at sites where abalone grow faster or slower. The table does
-# not say. If so, site is a missing feature, and our random split flatters the model for any new site (chapter
-# 11).
+# not say. If so, site is a missing feature, and our random split flatters the model for any new site
+# ([chapter 11](11_partitioning.ipynb)).
 #
 # ### Question 1
 #
 # A network predicts a river's daily nitrate level. On held-out days, in date order, its residuals have
 # $d = 0.4$. What follows?
 #
-# - **a.** The errors persist from day to day. Look for a slowly changing input that is missing, and split by
-#   time.
-# - **b.** The errors grow with the nitrate level, so you should predict its logarithm.
-# - **c.** The errors are small, since $d$ is near zero.
-# - **d.** You should shuffle the rows, which brings $d$ back to 2.
+# - **a.** The errors persist from day to day, so look for a slow, missing input.
+# - **b.** The errors grow with the nitrate level, so predict its logarithm instead.
+# - **c.** The errors are small beside the nitrate level, so the model is ready for use.
+# - **d.** The errors depend on the order, so shuffle the rows to bring $d$ back to 2.
 
 # %%
 ### BEGIN SOLUTION
@@ -413,9 +419,9 @@ def trend_line(left, right):
 # the same age. Its $R^2$ is 0.9 in the forest and −0.3 in the plantation. Why?
 #
 # - **a.** There is a slip in the calculation, because a square cannot be negative.
-# - **b.** The model makes larger errors in the plantation.
+# - **b.** The model's errors are larger in the plantation, which is new to it.
 # - **c.** In the plantation, the predictions must fall as the true heights rise.
-# - **d.** Heights in the plantation vary by less than 2 m, so its own mean is a better guess than the model.
+# - **d.** Heights in the plantation vary less than the model's errors do.
 
 # %%
 ### BEGIN SOLUTION

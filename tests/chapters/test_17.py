@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import skew
+from scipy.stats import skew, zscore
 
 from annlab.evaluate import regression, residuals
+from annlab.exercises import Outcome
+from annlab.exercises.checker import exercises_of
 
 
 def test_each_measure_notices_its_own_kind_of_spoiling(chapter):
@@ -61,3 +63,21 @@ def test_a_wrong_unit_halves_r2_but_hardly_the_correlation(chapter):
         for measure in (regression.squared_correlation, regression.r2)
     )
     assert correlation - wrong_correlation < 0.1 and wrong_r2 / r2 == pytest.approx(0.5, abs=0.25)
+
+
+def test_the_oldest_lie_below_the_diagonal_yet_stretching_does_not_help(chapter):
+    old = chapter.rings >= 18
+    assert np.mean(chapter.predicted[old] < chapter.rings[old]) > 0.9
+    assert chapter.spoiling.readouts(stretch=1.25)["R²"] < chapter.spoiling.readouts()["R²"]
+
+
+def test_the_shared_axis_of_the_diagnosis_hides_no_row(chapter):
+    columns = np.c_[chapter.validation[chapter.sizes], chapter.predicted, chapter.predicted_log]
+    assert abs(zscore(columns)).max() < 5
+
+
+def test_durbin_watson_may_centre_the_residuals_as_annlab_does(chapter):
+    def centred(e):
+        return np.sum(np.diff(e) ** 2) / np.sum((e - e.mean()) ** 2)
+
+    assert exercises_of("17")["durbin_watson"].check(centred).outcome is Outcome.RIGHT

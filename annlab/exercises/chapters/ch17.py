@@ -3,6 +3,7 @@
 import numpy as np
 
 from annlab.exercises import Function, Question
+from annlab.exercises.values import difference
 
 
 def _r_squared(observed: np.ndarray, predicted: np.ndarray) -> float:
@@ -19,6 +20,11 @@ def _predictions(rng: np.random.Generator, size: int) -> tuple:
 def _durbin_watson(e: np.ndarray) -> float:
     steps = e[1:] - e[:-1]
     return float(steps @ steps / (e @ e))
+
+
+def _centred_or_not(got: object, expected: float, e: np.ndarray) -> bool:
+    """The lesson gives the plain formula, and says that annlab centres the residuals first."""
+    return any(difference(got, d, 1e-6) is None for d in (expected, _durbin_watson(e - e.mean())))
 
 
 def _breusch_pagan(e: np.ndarray, x: np.ndarray) -> float:
@@ -71,10 +77,12 @@ EXERCISES = [
     Function(
         name="durbin_watson",
         reference=_durbin_watson,
+        accept=_centred_or_not,
         inputs=lambda rng, size: (rng.normal(0.3, 2, size).round(2),),
         edges={"the signs alternate": (np.array([1.0, -1, 1, -1]),)},
         mistakes={
-            "`np.roll` also compares the first residual with the last. There are n - 1 steps.": (
+            "You also compared the first residual with the last, as `np.roll` and `e[i - 1]` at "
+            "i = 0 do. There are only n - 1 steps.": (
                 lambda e: np.sum((e - np.roll(e, 1)) ** 2) / np.sum(e**2)
             ),
             "You took means, which divide by n - 1 above and n below. The formula has sums.": (
@@ -106,6 +114,9 @@ EXERCISES = [
             "That is the line's R². Multiply it by n.": lambda e, x: _breusch_pagan(e, x) / len(e),
             "You used the correlation itself. R² is its square.": (
                 lambda e, x: len(e) * np.corrcoef(x, e**2)[0, 1]
+            ),
+            "`np.corrcoef` returns a table of correlations. Take its entry `[0, 1]`.": (
+                lambda e, x: len(e) * np.corrcoef(x, e**2) ** 2
             ),
             "Absolute residuals make another test, Glejser's. This one uses their squares.": (
                 lambda e, x: len(e) * np.corrcoef(x, np.abs(e))[0, 1] ** 2
