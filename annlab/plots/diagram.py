@@ -15,8 +15,8 @@ MOST_LINES = 2000
 def network(ax: Axes, model: Any, output: str = "Output") -> None:
     """The interpretation diagram: a line for each weight, as wide as the weight is large.
 
-    Positive weights are blue and negative ones orange. Biases are not drawn, and of a large
-    network only the 2000 strongest weights.
+    Positive weights are orange and negative ones blue, as in the playground. Biases are not
+    drawn, and of a large network only the 2000 strongest weights.
     """
     weights = model.weights_
     sizes = [len(weights[0]), *(matrix.shape[1] for matrix in weights)]
@@ -29,7 +29,7 @@ def network(ax: Axes, model: Any, output: str = "Output") -> None:
     values = np.concatenate([matrix.ravel() for matrix in weights])
     drawn = np.argsort(np.abs(values))[-MOST_LINES:]
     widths = 4.5 * np.abs(values) / (np.abs(values).max() or 1)
-    for sign, colour, label in ((1, style.BLUE, "Positive"), (-1, style.ORANGE, "Negative")):
+    for sign, colour, label in ((1, style.ORANGE, "Positive"), (-1, style.BLUE, "Negative")):
         chosen = drawn[sign * values[drawn] > 0]
         lines = list(segments[chosen])
         ax.add_collection(LineCollection(lines, linewidths=widths[chosen], color=colour, alpha=0.8))

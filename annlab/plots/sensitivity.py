@@ -18,16 +18,17 @@ def importance(
     *,
     most: int = 15,
     sort: bool = True,
+    colour: str = style.BLUE,
 ) -> None:
     """A bar for each of the `most` important inputs, with a whisker of one `sd` if there is one.
 
-    `result` is a Series, or a table with a column `importance`. Negative bars are orange.
+    `result` is a Series, or a table with a column `importance`.
     """
     table = result.to_frame("importance") if isinstance(result, pd.Series) else result
     largest = np.argsort(-table["importance"].abs().to_numpy(), kind="stable")[:most]
     table = table.iloc[largest if sort else np.sort(largest)]
     values, places = table["importance"].to_numpy(), np.arange(len(table))
-    _bars(ax, places, values, 0.7, color=np.where(values < 0, style.ORANGE, style.BLUE))
+    _bars(ax, places, values, 0.7, color=colour)
     if "sd" in table:
         ax.hlines(places, values - table["sd"], values + table["sd"], color=style.INK, lw=1.2)
     _name_rows(ax, table.index, label)
@@ -79,7 +80,7 @@ def slopes(
     look: dict[str, Any] = {"color": style.BLUE}
     if colour_by is not None:
         look = {"color": colormaps[style.SEQUENTIAL](0.9 * X[colour_by].rank(pct=True).to_numpy())}
-        ax.set_title(f"Purple: low {style.plain(colour_by)}. Yellow: high")
+        ax.set_title(f"Purple: low {style.plain(colour_by)}. Green: high")
     ax.axhline(0, color=style.GREY, lw=0.8)
     ax.scatter(X[name], derivatives[name], s=12, linewidths=0, **look)
     ax.set(xlabel=style.plain(name), ylabel="Slope of the prediction")

@@ -65,10 +65,10 @@ pond_network = tanh_network(10).fit(ponds[:400], growth[:400])
 
 # %% [markdown]
 # The obvious place to look is the weights. A **network diagram** draws each as a line, wide if the weight is large.
-# Two recipes boil that picture down to one number for each input. Let $w_{ij}$ be the weight from input $i$ to hidden
+# Two recipes boil that picture down to one number for each input. Let $W_{ij}$ be the weight from input $i$ to hidden
 # unit $j$, and $v_j$ the weight from that unit to the output:
 #
-# $$\text{Olden}_i = \sum_j w_{ij}\, v_j \qquad\qquad \text{Garson}_i \;\propto\; \sum_j \frac{|w_{ij}|}{\sum_k |w_{kj}|}\; |v_j|$$
+# $$\text{Olden}_i = \sum_j W_{ij}\, v_j \qquad\qquad \text{Garson}_i \;\propto\; \sum_j \frac{|W_{ij}|}{\sum_k |W_{kj}|}\; |v_j|$$
 #
 # **Olden's** method multiplies along each path from the input to the output, and adds the paths. **Garson's** shares out
 # each hidden unit's influence among the inputs that feed it, and is scaled to sum to 1. It needs exactly one hidden
@@ -80,22 +80,25 @@ pd.DataFrame(
 ).round(2)
 
 # %% [markdown]
-# **Predict.** Temperature matters a great deal, yet Olden's method gives it almost nothing. Is that bad luck, which
-# another random start will cure? And will the diagram look the same from one start to the next?
+# **Predict.** Temperature matters a great deal, yet Olden's method gives it almost nothing. Is that bad luck,
+# which another random start will cure? And will the diagram look the same from one start to the next? Each bar
+# is level with its input.
 
 
 # %%
 @explore(
     seed=slider(0, 9, label="Random start"),
     units=steps([4, 6, 10, 20], start=6, label="Hidden units"),
-    method=choice({"Olden": sensitivity.olden, "Garson": sensitivity.garson}, label="Method"),
-    widths=(3, 2),
+    widths=(2, 1, 1),
 )
-def weights(left, right, seed, units, method):
+def weights(left, middle, right, seed, units):
     network = tanh_network(units, seed).fit(ponds[:400], growth[:400])
     plots.diagram.network(left, network, "Growth")
-    plots.sensitivity.importance(right, method(network), sort=False)
-    right.set_xlim((-1.5, 3) if method is sensitivity.olden else (0, 0.6))
+    bars = {"sort": False, "colour": plots.style.GREY}
+    plots.sensitivity.importance(middle, sensitivity.olden(network), "Olden", **bars)
+    plots.sensitivity.importance(right, sensitivity.garson(network), "Garson", **bars)
+    middle.set(xlim=(-1.5, 3), ylim=(4.5, -0.5), yticks=[])  # level with the diagram's inputs
+    right.set(xlim=(0, 0.6), ylim=(4.5, -0.5), yticks=[])
     return {"RMSE on new ponds": regression.rmse(new_growth, network.predict(new_ponds))}
 
 
@@ -114,7 +117,7 @@ def weights(left, right, seed, units, method):
 #
 # ### Exercise 1: Olden's connection weights
 #
-# `first` is an array of the weights $w_{ij}$, with a row for each input and a column for each hidden unit. `second` holds the
+# `first` is an array of the weights $W_{ij}$, with a row for each input and a column for each hidden unit. `second` holds the
 # $v_j$. Return one number for each input. For help, run `exercises.hint("connection_weights")`.
 
 
@@ -154,8 +157,8 @@ slopes = sensitivity.partial_derivatives(pond_network, ponds)
 def response_curves(left, right, name, other):
     plots.sensitivity.profiles(left, profiles, name, "Predicted growth")
     plots.sensitivity.slopes(right, ponds, slopes, name, colour_by=other)
-    left.set(xticks=[-1, 0, 1], ylim=(-5, 3))
-    right.set(xticks=[-1, 0, 1], ylim=(-5, 5))
+    left.set(xlabel="The swept input", xlim=(-1.1, 1.1), xticks=[-1, 0, 1], ylim=(-5, 3))
+    right.set(xlabel="The swept input", xlim=(-1.1, 1.1), xticks=[-1, 0, 1], ylim=(-5, 5))
     return {"Mean slope": slopes[name].mean(), "Root mean square": (slopes[name] ** 2).mean() ** 0.5}
 
 
@@ -254,9 +257,10 @@ exercises.check("first_order", first_order)
 # %% [markdown]
 # ## 3. How wrong might it be?
 #
-# Back to the fish. We train an **ensemble** of five networks, and keep a fifth of the chemicals aside for *calibration* and a fifth
-# for the test. The regulators' first question is now easy. The ensemble relies most on `MLOGP`, which says how strongly a chemical
-# prefers fat to water, and on `SM1_Dz(Z)`, which grows with its heavier atoms. It hardly uses `NdssC`.
+# Back to the fish. We train an **ensemble** of five networks, and keep a fifth of the chemicals aside for
+# *calibration* and a fifth for the test. The regulators' first question is now easy. The ensemble relies most
+# on `SM1_Dz(Z)`, which grows with a chemical's heavier atoms, and on `MLOGP`, which says how strongly it
+# prefers fat to water. It hardly uses `NdssC`.
 
 # %% tags=["nbval-ignore-output"]
 fish = load_dataset("qsar_fish_toxicity")
@@ -269,8 +273,10 @@ reliance = sensitivity.permutation_importance(ensemble, calibration[features], c
 reliance.round(2).T
 
 # %% [markdown]
-# Their second question needs an error bar. It is tempting to use the disagreement between the five as one. But they learned from the same rows, so they
-# share most of their errors, and none of them knows the noise in the measurements.
+# Their second question needs an error bar. It is tempting to use the **spread** of the five, the standard
+# deviation of their predictions, and to claim 90% for ±1.645 times that, as for a normal distribution. But they
+# learned from the same rows, so they share most of their errors, and none of them knows the noise in the
+# measurements.
 #
 # A **conformal interval** asks the calibration rows instead. Sort their $n$ absolute errors $|y - \hat y|$, and take the $k$-th
 # smallest as the margin $q$:
@@ -296,9 +302,11 @@ print(f"Within the ensemble's spread: {uncertainty.covered(test['LC50'], from_sp
 # Both claim 90%, and only one delivers. The honest answer is sobering: `LC50` is on a log scale, so a margin of about 1.5 means a factor
 # of 30 in concentration, either way.
 #
-# The promise has small print, which is easiest to see with a single input. Below, an ensemble predicts an abalone's weight from its
-# length, having seen only animals up to a certain size. Errors grow with the animal, so one choice divides each calibration error by the
-# predicted weight, and multiplies the margin by it again.
+# The promise has small print, which is easiest to see with a single input. Below, an ensemble predicts an
+# abalone's weight from its length, having seen only animals up to a certain size. Errors grow with the animal,
+# so there is also a *scaled* conformal interval. It ranks the calibration errors as shares of the predicted
+# weight, which gives a margin such as ±25% in place of ±30 g. Lengths beyond the training rows are shaded, as
+# outside the network's *domain*.
 #
 # **Predict.** What becomes of the 90% for animals longer than any in training? Will the ensemble's members warn you by disagreeing?
 
@@ -306,26 +314,28 @@ print(f"Within the ensemble's spread: {uncertainty.covered(test['LC50'], from_sp
 abalone = load_dataset("abalone")
 sizes = 200 * abalone[["length", "whole_weight"]].sample(frac=1, random_state=0)  # in mm and g
 known, unseen = sizes[:3200], sizes[3200:]
-ruler = pd.DataFrame({"length": np.linspace(15, 165, 151)})
+ruler = np.arange(15, 166)  # every whole millimetre
 
 
 @functools.cache
 def weigher(longest):
-    """An ensemble, and calibration rows, from the animals up to `longest` mm."""
+    """Train on the animals up to `longest` mm. Return the ensemble and its calibration results."""
     rows = known[known["length"] <= longest]
     fitting, checking = rows[::2], rows[1::2]
     model = Ensemble(tanh_network(6, epochs=60), members=5, random_state=0)
-    return model.fit(fitting[["length"]], fitting["whole_weight"]), checking, rows[["length"]]
+    model.fit(fitting[["length"]], fitting["whole_weight"])
+    return model, checking["whole_weight"], model.predict(checking[["length"]])
 
 
-def interval(model, checking, animals, kind):
-    """90% intervals for the weight of `animals`."""
-    guess, check = model.predict(animals[["length"]]), model.predict(checking[["length"]])
+def interval(longest, lengths, kind):
+    """90% intervals for the weight of animals of these lengths."""
+    model, weighed, check = weigher(longest)
+    opinions = model.member_predictions(pd.DataFrame({"length": lengths}))
+    guess = opinions.mean(axis=0)
     if kind == "ensemble spread":
-        deviation = uncertainty.ensemble_spread(model.members_, animals[["length"]])
-        return uncertainty.intervals(guess, 1.645, deviation)
+        return uncertainty.intervals(guess, 1.645, opinions.std(axis=0, ddof=1))
     scale = np.ones_like if kind == "conformal" else lambda grams: np.maximum(grams, 10)
-    q = uncertainty.conformal_margin(checking["whole_weight"], check, spread=scale(check))
+    q = uncertainty.conformal_margin(weighed, check, spread=scale(check))
     return uncertainty.intervals(guess, q, scale(guess))
 
 
@@ -335,11 +345,11 @@ def interval(model, checking, animals, kind):
     kind=choice(["conformal", "conformal, scaled", "ensemble spread"], label="90% interval"),
 )
 def extrapolation(ax, longest, kind):
-    model, checking, seen = weigher(longest)
-    hit = uncertainty.covered(unseen["whole_weight"], interval(model, checking, unseen, kind))
+    bounds = interval(longest, ruler, kind).set_axis(ruler)
+    for_each_animal = bounds.loc[unseen["length"].round()].set_axis(unseen.index)
+    hit = uncertainty.covered(unseen["whole_weight"], for_each_animal)
     plots.uncertainty.hits(ax, unseen["length"], unseen["whole_weight"], hit)
-    inside = ruler["length"] <= seen["length"].max()
-    plots.uncertainty.band(ax, ruler["length"], interval(model, checking, ruler, kind), inside)
+    plots.uncertainty.band(ax, ruler, bounds, ruler <= longest)
     ax.set(xlabel="Length (mm)", ylabel="Weight (g)", xlim=(15, 165), ylim=(-70, 560))
     plots.style.legend(ax, columns=5)
     within = unseen["length"] <= longest
@@ -383,14 +393,14 @@ exercises.check("conformal_q", conformal_q)
 # Your 90% conformal intervals were calibrated on a random sample of industrial chemicals, 5% of which are pesticides. A client sends only
 # pesticides. What can you promise?
 #
-# - **a.** 90% coverage, because conformal intervals assume nothing.
-# - **b.** 90% coverage, because pesticides were among the calibration rows.
-# - **c.** Nothing yet. The 90% is an average over the whole mixture, so you must check or calibrate on pesticides.
+# - **a.** Nothing, until you have checked the intervals on pesticides.
+# - **b.** 90% coverage, because conformal intervals assume nothing about the errors.
+# - **c.** 90% coverage, because pesticides were among the calibration rows.
 # - **d.** More than 90%, because a narrower group of chemicals is easier to predict.
 
 # %%
 ### BEGIN SOLUTION
-only_pesticides = "c"
+only_pesticides = "a"
 ### END SOLUTION
 
 exercises.check("only_pesticides", only_pesticides)
@@ -420,20 +430,22 @@ print(f"Test chemicals inside the domain: {domain.contains(test[features]).mean(
 
 
 # %%
+line = pd.DataFrame(train[features].median().to_dict() | {"MLOGP": np.arange(-3, 6.1, 0.125)})
+
+
 @explore(
     mlogp=slider(-2.5, 5.5, start=2.0, step=0.25, label="MLOGP"),
     cic0=slider(0.8, 4.6, start=3.0, step=0.1, label="CIC0"),
     gats=slider(0.5, 2.9, start=1.2, step=0.1, label="GATS1i"),
 )
 def what_if(left, right, mlogp, cic0, gats):
-    chemical = train[features].median().to_frame().T.assign(MLOGP=mlogp, CIC0=cic0, GATS1i=gats)
-    sweep = chemical.loc[[0] * 91].assign(MLOGP=np.linspace(-3, 6, 91))
-    bounds = uncertainty.intervals(ensemble.predict(sweep), margin)
-    toxicity, remoteness = ensemble.predict(chemical)[0], domain.remoteness(chemical)[0]
+    sweep = line.assign(CIC0=cic0, GATS1i=gats)
+    curve, remote = ensemble.predict(sweep), domain.remoteness(sweep)
+    toxicity, remoteness = (np.interp(mlogp, line["MLOGP"], along) for along in (curve, remote))
     left.plot(train["MLOGP"], train["GATS1i"], ".", color=plots.style.TRAIN, alpha=0.4)
     left.set(xlabel="MLOGP", ylabel="GATS1i", xlim=(-3, 6), ylim=(0.3, 3.05))
     left.set_title("Your chemical among the training rows")
-    plots.uncertainty.band(right, sweep["MLOGP"], bounds, domain.contains(sweep))
+    plots.uncertainty.band(right, line["MLOGP"], uncertainty.intervals(curve, margin), remote <= 1)
     right.set(xlabel="MLOGP", ylabel="LC50 (higher is more toxic)", xlim=(-3, 6), ylim=(-1, 9))
     plots.style.legend(right, columns=2)
     star = {"marker": "*", "ms": 16, "mec": "black", "color": plots.style.YELLOW}
@@ -454,8 +466,9 @@ def what_if(left, right, mlogp, cic0, gats):
 #
 # ## 5. Deployment
 #
-# To **deploy** a model is to hand it over for use on new rows. Its raw output often needs **post-processing** first: undo any transform of the
-# target, clip to what is possible (`intervals` takes `limits=(0, None)` for a concentration), and turn probabilities into decisions by their costs
+# To **deploy** a model is to hand it over for use on new rows. Its raw output often needs **post-processing**
+# first: undo any transform of the response, clip to what is possible (`intervals` takes `limits=(0, None)` for
+# a concentration), and turn probabilities into decisions by their costs
 # ([chapter 16](16_classification_measures.ipynb)).
 #
 # Undoing a logarithm hides a trap. Suppose a model of $\log_{10}$ of a cell count predicts 2, and its errors are −1, 0 and +1 equally often. The true
@@ -494,6 +507,8 @@ reloaded.predict(queries).round(1)
 
 # %%
 monitor = uncertainty.DriftMonitor().fit(train[features])
+arrivals = test[features].sample(frac=1, random_state=0)
+before_update = ensemble.predict(arrivals)
 
 
 @explore(
@@ -501,8 +516,7 @@ monitor = uncertainty.DriftMonitor().fit(train[features])
     rows=steps([10, 20, 50, 100, 180], start=100, label="Rows in the batch"),
 )
 def drifting(left, right, shift, rows):
-    batch = test.sample(rows, random_state=0)
-    inputs = batch[features].assign(MLOGP=batch["MLOGP"] + shift)
+    inputs = arrivals.assign(MLOGP=arrivals["MLOGP"] + shift)[:rows]
     report = monitor.check(inputs)
     plots.uncertainty.distributions(left, train["MLOGP"], inputs["MLOGP"], "MLOGP")
     left.set_xlim(-3, 10)
@@ -510,7 +524,7 @@ def drifting(left, right, shift, rows):
     return {
         "Alarm": ", ".join(report.index[report["drifted"]]) or "none",
         "Rows inside the domain (%)": 100 * domain.contains(inputs).mean(),
-        "Shift in LC50": np.mean(ensemble.predict(inputs) - ensemble.predict(batch[features])),
+        "Shift in LC50": np.mean(ensemble.predict(inputs) - before_update[:rows]),
     }
 
 
@@ -521,7 +535,8 @@ def drifting(left, right, shift, rows):
 # a factor of three or four. Only the batch as a whole gives the fault away, and the monitor names the column. With ten rows it cannot, because chance alone opens
 # wide gaps.
 #
-# Neither guard can see a change in the *relation* between inputs and target, such as a new strain of fish. For that you must keep measuring a few true values.
+# Neither guard can see a change in the *relation* between inputs and response, such as a new strain of fish.
+# For that you must keep measuring a few true values.
 #
 # </details>
 #
@@ -540,8 +555,9 @@ exercises.check("alarm", alarm)
 # %% [markdown]
 # ## The mistake: believing importance when inputs are correlated
 #
-# Our ponds had independent inputs. Real measurements seldom do. Let us predict an abalone's age, in shell rings, from its sizes and weights, and ask which
-# measurement we could least do without. Permutation gives one answer. The direct way, training again without each input, gives another.
+# Our ponds had independent inputs. Real measurements seldom do. Let us predict an abalone's age, in shell
+# rings, from its sizes and weights, and ask which measurement we could least do without. Permutation gives one
+# answer. The direct way, training again without each input, gives another.
 
 # %% tags=["nbval-ignore-output"]
 measures = list(abalone.columns.drop(["sex", "rings"]))
@@ -597,14 +613,14 @@ sensitivity.permutation_importance(full, late[measures], late["rings"], groups=f
 # A network predicts algal blooms from nitrate, phosphate and ten other inputs. Nitrate and phosphate come from the same farms, and correlate at 0.97. Permutation
 # ranks nitrate first and phosphate ninth. What may you conclude?
 #
-# - **a.** Cutting nitrate will prevent blooms, and cutting phosphate will not.
-# - **b.** This network leans on nitrate. Phosphate may predict just as well, and either could be the cause.
-# - **c.** Phosphate carries little information about blooms.
+# - **a.** Cutting nitrate will prevent more blooms than cutting phosphate will.
+# - **b.** Phosphate carries little information about blooms, so you can stop measuring it.
+# - **c.** This network leans on nitrate, but phosphate might predict just as well.
 # - **d.** Nothing until you compute Sobol indices, which allow for the correlation.
 
 # %%
 ### BEGIN SOLUTION
-farm_nutrients = "b"
+farm_nutrients = "c"
 ### END SOLUTION
 
 exercises.check("farm_nutrients", farm_nutrients)

@@ -72,10 +72,9 @@ def test_coverage_holds_within_the_range_and_collapses_beyond(chapter, longest):
 
 
 def test_the_scaled_interval_spreads_its_misses(chapter):
-    model, checking, _ = chapter.weigher(160)
     animals, gaps = chapter.unseen, {}
     for kind in ("conformal", "conformal, scaled"):
-        bounds = chapter.interval(model, checking, animals, kind)
+        bounds = chapter.interval(160, animals["length"], kind)
         hit, large = uncertainty.covered(animals["whole_weight"], bounds), animals["length"] > 105
         gaps[kind] = abs(hit[large].mean() - hit[~large].mean())
         if kind == "conformal":

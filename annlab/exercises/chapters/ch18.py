@@ -98,6 +98,13 @@ EXERCISES = [
             "You used standard deviations. Only variances add up to the whole.": (
                 lambda grid: np.std(grid.mean(axis=1)) / np.std(grid)
             ),
+            "That is the share that is left once the first input is fixed. Take the mean of each "
+            "row first, and the variance second.": lambda grid: (
+                grid.var(axis=1).mean() / grid.var()
+            ),
+            "You divided by n - 1, as pandas does. Use `np.var`, or `ddof=0`.": (
+                lambda grid: np.var(grid.mean(axis=1), ddof=1) / np.var(grid, ddof=1)
+            ),
             "That is the total index, which includes the interaction. Take the mean first, and "
             "the variance second.": lambda grid: grid.var(axis=0).mean() / np.var(grid),
         },
@@ -141,14 +148,15 @@ EXERCISES = [
     ),
     Question(
         name="only_pesticides",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "They assume nothing about the model, but one thing about the rows: that new "
+            "a": "The 90% is an average over the whole mixture. Like the large abalone, a small "
+            "group can hold most of the misses. A margin calibrated on pesticides alone restores "
+            "the promise.",
+            "b": "They assume nothing about the model, but one thing about the rows: that new "
             "ones come from the same population as the calibration rows.",
-            "b": "Being among them is not enough. The intervals could miss every pesticide and "
+            "c": "Being among them is not enough. The intervals could miss every pesticide and "
             "still cover 90% of the mixture.",
-            "c": "Like the large abalone, a small group can hold most of the misses. A margin "
-            "calibrated on pesticides alone restores the promise.",
             "d": "The group may be easier or harder. The margin was set mostly by the other 95%, "
             "so it cannot tell you which.",
         },
@@ -185,14 +193,14 @@ EXERCISES = [
     ),
     Question(
         name="farm_nutrients",
-        correct="b",
+        correct="c",
         explanations={
             "a": "That is a claim about cause. Nitrate may only be a marker of farm run-off, "
             "while phosphate feeds the algae. It takes an experiment on the water to tell.",
-            "b": "The two carry nearly the same information, and the network needed only one. "
-            "Shuffle them together, and report the pair.",
-            "c": "At a correlation of 0.97 it carries nearly all that nitrate does. A low rank "
+            "b": "At a correlation of 0.97 it carries nearly all that nitrate does. A low rank "
             "says only that this network does not use it.",
+            "c": "The two carry nearly the same information, and the network needed only one. "
+            "Either could be the cause. Shuffle them together, and report the pair.",
             "d": "Sobol indices assume independent inputs. They would try high nitrate with low "
             "phosphate, which these waters never show.",
         },
