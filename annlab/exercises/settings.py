@@ -95,7 +95,9 @@ class Settings(Exercise):
         settings = {name: _hashable(value) for name, value in given.items()}
         for name, allowed in self.allowed.items():
             if settings[name] not in allowed:
-                wanted = allowed if isinstance(allowed, Between) else f"one of {shown(list(allowed))}"
+                wanted = (
+                    allowed if isinstance(allowed, Between) else f"one of {shown(list(allowed))}"
+                )
                 message = f"`{name}` must be {wanted}."
                 return self.result(Outcome.WRONG, message, f"{name}: {shown(given[name])}")
         try:

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Water in a soil core
 #
-# A core is weighed, dried at 105 °C and weighed again. Its *gravimetric water content* is the mass of
-# the water divided by the mass of the dry soil. Write it as a function of two NumPy arrays.
+# A core is weighed, dried at 105 °C and weighed again. Its *gravimetric water content* is the
+# mass of the water divided by that of the dry soil. Write it as a function of two NumPy arrays.
 
 # %%
 from annlab.exercises import Exercises
