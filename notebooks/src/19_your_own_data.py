@@ -45,8 +45,8 @@ exercises = Exercises("19")
 # predict mercury in lakes that nobody has sampled. How do you split?
 #
 # - **a.** At random, so that every lake is represented in every part.
-# - **b.** By group, with the lake as the group.
-# - **c.** By time, with the last year as the test.
+# - **b.** By group, so that each lake lies wholly in one part.
+# - **c.** By time, with the last of the five years as the test.
 # - **d.** At random, but with 40% of the rows as the test.
 
 # %%
@@ -73,12 +73,19 @@ exercises.check("which_split", which_split)
 # | 7 Validate | open the test set, **once** | whether the network beats the simpler models |
 # | 8 Deploy | download the report and the model; upload new rows | rows outside the domain |
 #
-# The test set stays sealed until you open it: no model is scored on it, and no picture shows its values.
-# Do your comparing in stage 6. If you open it a second time, the report will say so.
+# Stage 5 tries up to twenty **candidates**, each a network with its own size, penalties and preprocessing.
+# They are scored by cross-validation: the training rows are cut into **folds**, and each fold takes a turn
+# as the validation rows. Stage 6 averages some of the candidates into an **ensemble**, and from then on
+# "the network" means that ensemble. Its rivals in stage 7 are a *trivial* guess (the mean, or the commonest
+# class), a linear model and a random forest.
+#
+# The test set stays sealed until you open it: no model is scored on it, and no picture shows its values. Do
+# your comparing in stage 6. If you open it a second time, the report will say so.
 #
 # Your file goes no further than the computer that runs this notebook. Uploads can be up to 10 MB; put a
-# larger file in the notebook's folder and type its name. In the lists of stage 2, hold Ctrl (or Cmd) to
-# choose several columns or to unchoose one.
+# larger file in the notebook's folder and type its name. The four lists of stage 2 overrule the lab: leave
+# a column out, keep one that it set aside, treat numbers such as site codes as labels, or spare a column
+# from cleaning. Hold Ctrl (or Cmd) to choose several columns or to unchoose one.
 #
 # **Predict.** A penguin's mass rises steadily with the length of its flippers and bill, and differs between
 # species and sexes. Will an ensemble of networks predict it better than a linear model does?
@@ -105,9 +112,10 @@ lab = Lab("penguins_raw", target="Body Mass (g)")
 #
 # $$d = \text{RMSE}_\text{rival} - \text{RMSE}_\text{network}$$
 #
-# and recomputes it on 2000 bootstrap samples of the test rows. Both models face the same rows each time, so
-# a sample that happens to be hard is hard for both, and the luck cancels. The network is called *better*
-# only if the middle 95% of those leads are all above zero. For classes, the lead is the gain in accuracy.
+# and recomputes it on 2000 bootstrap samples, each drawn from the test rows with replacement. Both models
+# face the same rows each time, so a sample that happens to be hard is hard for both, and the luck cancels.
+# The network is called *better* only if the middle 95% of those leads are all above zero. For classes, the
+# lead is the gain in accuracy.
 #
 # The lab is a front for `Study`, which you can call yourself. Here it runs with fewer candidates than usual,
 # to be quick, and on a table into which someone has slipped the mass in pounds.
@@ -136,14 +144,14 @@ study.scores_.table.loc["trivial":, ["score", "lead", "lead_low", "lead_high"]].
 # On your own table the network's test RMSE is 0.41, the linear model's 0.43 and that of guessing 1.20. The
 # network's lead over the linear model is 0.02, with an interval from −0.03 to 0.07. What do you do?
 #
-# - **a.** Report that the network is the better model, since its error is lower.
-# - **b.** Try other seeds and settings until the interval lies above zero.
-# - **c.** Conclude that the inputs say nothing about the target.
-# - **d.** Report both, and prefer the linear model.
+# - **a.** Report both scores, and put the linear model to use.
+# - **b.** Report that the network is the better model, since its error is lower.
+# - **c.** Try other seeds and settings until the interval lies above zero.
+# - **d.** Report that the inputs say little about the target.
 
 # %%
 ### BEGIN SOLUTION
-what_next = "d"
+what_next = "a"
 ### END SOLUTION
 
 exercises.check("what_next", what_next)
@@ -164,9 +172,10 @@ arrivals.loc["new island", "Island"] = "Humble"
 study.predict(arrivals).round()
 
 # %% [markdown]
-# A network answers whatever you ask it, and the absurd third answer has as narrow an interval as the first. Only
-# `in_domain` tells them apart. The interval from `lower` to `upper` holds the true mass for about 90% of
-# birds *like those in the table*, and promises nothing for the last two rows.
+# A network answers whatever you ask it, and the absurd third answer has as narrow an interval as the first.
+# Only `in_domain` tells them apart: it says whether a row is like those that the model learned from
+# ([chapter 18](18_sensitivity_and_deployment.ipynb)). The interval from `lower` to `upper` holds the true
+# mass for about 90% of birds *like those in the table*, and promises nothing for the last two rows.
 #
 # ### Exercise 1: from a prediction to a decision
 #
@@ -227,12 +236,13 @@ pd.DataFrame({"at random": at_random.scores_.test, "by time": by_time.scores_.te
 #
 # Explore the table in the lab first. Then give the settings of a study that the packer could really use,
 # and whose **validation RMSE is below 1.1** percentage points of water. The checker runs the study itself,
-# with small Bayesian networks, and never opens the test set, so you may try as often as you like.
+# with small *Bayesian* networks, which set their own weight penalties from the training rows. It never
+# opens the test set, so you may try as often as you like.
 #
 # | setting | meaning |
 # | --- | --- |
 # | `drop` | a list of columns to leave out: `"fat"`, `"protein"`, both or neither |
-# | `reduce` | `"pearson"`, `"pca"` or `"pls"` |
+# | `reduce` | `"pearson"`, the channels that correlate best ([chapter 10](10_feature_selection.ipynb)); or components, by `"pca"` ([07](07_data_reduction.ipynb)) or `"pls"` ([09](09_feature_construction.ipynb)) |
 # | `features` | how many channels or components to keep, from 1 to 20 |
 # | `units` | hidden units, from 0 (a linear model) to 6 |
 

@@ -70,6 +70,7 @@ def test_from_upload_to_report(lab, tmp_path):
     report, model = download("report.html"), download("model.annlab")
     upload("Predict new rows", export(tmp_path / "neu.csv", 7))
     assert len(pd.read_csv(download("predictions.csv"))) == 7
+    sees("Predict new rows (0)")  # emptied, so that the same file can be sent again
 
     fish = pd.DataFrame({"Länge": [30.0], "See <b>": ["Süd"]})
     assert abs(Study.load(model).predict(fish)["prediction"][0] - 270) < 40

@@ -21,7 +21,7 @@ def lab():
 
 def upload(widget, name, content):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    widget.value = ({**file, "last_modified": datetime.datetime.now(datetime.UTC)},)
+    widget.value = ({**file, "last_modified": datetime.datetime(2020, 1, 1, tzinfo=datetime.UTC)},)
 
 
 def press(lab, *names):
@@ -81,3 +81,23 @@ def test_a_faulty_file_is_explained_and_an_option_mends_it(lab):
     lab.widgets["reading"].value = "ragged='skip'"
     lab.widgets["target"].value = "b"
     assert lab.status.value == "" and "reading" in set(lab.study.findings_["kind"])
+
+
+def test_the_same_new_rows_can_be_sent_to_a_second_model(lab):
+    lab.stage.index = 7
+    for lab.widgets["members"].value in (1, 2):
+        if not lab.widgets["train"].disabled:
+            press(lab, "train")
+        press(lab, "open_test", "deploy")
+        upload(lab.widgets["new"], "new.csv", b"<i>x,plot,sign\n0.5,a,up\n-1,b,down\n")
+        assert "predictions.csv" in lab.session.files
+        assert "in_domain" in lab.words.value
+
+
+def test_a_leak_heads_the_findings(lab):
+    table = lab.session.table.assign(twice=2 * lab.session.table["y"])
+    table.loc[:5, "<i>x"] = np.nan
+    upload(lab.widgets["upload"], "<b>.csv", table.to_csv(index=False).encode())
+    assert "&lt;b&gt;.csv has 80 rows" in lab.words.value
+    lab.widgets["target"].value, lab.stage.index = "y", 1
+    assert lab.words.value.index(">leak<") < lab.words.value.index(">task<")

@@ -52,16 +52,16 @@ EXERCISES = [
     ),
     Question(
         name="what_next",
-        correct="d",
+        correct="a",
         explanations={
-            "a": "The intervals overlap, and the interval of the lead includes zero. Another draw "
-            "of test rows could reverse the order.",
-            "b": "The best of many test scores owes something to luck. You would have chosen on "
+            "a": "That is a finding, and a useful one: these rows cannot tell the two apart, and "
+            "the model that is easier to explain loses little, if anything.",
+            "b": "The interval of the lead includes zero, so another draw of test rows could "
+            "reverse the order.",
+            "c": "The best of many test scores owes something to luck. You would have chosen on "
             "the test rows, and have none left to tell you how much.",
-            "c": "Both models are far better than guessing, so the inputs do carry information. "
-            "It is only the curvature that has added nothing.",
-            "d": "That is a finding, and a useful one: as far as these rows can show, the relation "
-            "is straight, and the model that is easier to explain loses nothing.",
+            "d": "Both models are far better than guessing, so the inputs do carry information. "
+            "It is only the network's curves that have shown no gain.",
         },
     ),
     Function(
@@ -86,6 +86,12 @@ EXERCISES = [
             ),
             "You used the prediction alone, without its interval or its domain.": (
                 lambda p, upper, inside, limit: p < limit
+            ),
+            "`and` joins two single truths. For arrays, write (a < b) & c.": (
+                lambda p, upper, inside, limit: upper < limit and inside
+            ),
+            "& is worked out before <. Put brackets around the comparison.": (
+                lambda p, upper, inside, limit: upper < limit & inside
             ),
             "Both conditions must hold: join them with &, not |.": (
                 lambda p, upper, inside, limit: (upper < limit) | inside

@@ -44,7 +44,7 @@ def build() -> list[dict[str, Any]]:
         {
             "drop": _columns("Leave out"),
             "keep": _columns("Keep anyway"),
-            "categories": _columns("Are labels"),
+            "categories": _columns("Treat as labels"),
             "untreated": _columns("Do not clean"),
             "impute": _made(choice(CHOICES["impute"], label="Fill gaps with")),
             "transform": _made(choice(CHOICES["transform"], label="Transform")),

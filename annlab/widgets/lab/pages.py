@@ -35,15 +35,19 @@ def acquire(left: Axes, right: Axes, session: Session, _: Any) -> str:
 def clean(left: Axes, right: Axes, session: Session, name: str | None) -> str:
     study = session.study
     data, train = study.data_, study.split_.train
+    table: Any = session.table
     if name not in data.columns.names:
         treated = [finding.column for finding in data.findings if finding.override == "untreated"]
-        name = next(column for column in [*treated, *data.inputs] if column in data.inputs)
-    raw = session.table[name].iloc[data.rows[train]]  # type: ignore[index]
+        telling = [*treated, *table.select_dtypes("number"), *data.inputs]
+        name = next(column for column in telling if column in data.inputs)
+    raw = table[name].iloc[data.rows[train]]
     plots.study.distribution(left, raw, str(name), style.GREY)
     plots.study.distribution(right, data.inputs[name].iloc[train], str(name))
     left.set_title("As read")
     right.set_title("Cleaned")
-    return _table(study.findings_[["kind", "column", "message"]].fillna(""))
+    # The list scrolls, and a leak must not lie out of sight below a run of missing cells.
+    found = study.findings_.sort_values("kind", key=lambda k: ~k.isin(WARNINGS), kind="stable")
+    return paragraph(f"Findings ({len(found)}):") + _table(found[["kind", "column", "message"]])
 
 
 def features(left: Axes, right: Axes, session: Session, _: Any) -> str:
@@ -94,7 +98,8 @@ def select(ax: Axes, session: Session, _: Any) -> str:
     table = study.selection_.table.drop(columns="fold_sd")
     table = table.assign(score=table["score"].map(rounded)).rename(columns={"score": measure})
     told = f"The ensemble's validation {measure} is {rounded(study.selection_.score)}. "
-    told += "Compare settings by this figure, before you open the test set."
+    told += "Compare settings by this figure, before you open the test set. "
+    told += "Each bar reaches one standard deviation over the folds."
     return paragraph(told) + _table(
         table if table["failure"].any() else table.drop(columns="failure")
     )
@@ -117,6 +122,8 @@ def deploy(left: Axes, right: Axes, session: Session, _: Any) -> str:
         predictions, title = study.predict(session.table[:MOST_ROWS]), "The table's own rows"  # type: ignore[index]
     else:
         told = "".join(map(alert, predictions.attrs.get("notes", [])))
+        told += paragraph(f"The first of {len(predictions):,} prediction(s):")
+        told += _table(predictions[:5].map(lambda x: rounded(x) if isinstance(x, float) else x))
     values = predictions["prediction"]
     values = values if study.data_.classes is None else values.astype(str)
     plots.study.distribution(left, values, f"Predicted {study.target}", style.TEST)
@@ -140,7 +147,8 @@ def preview(session: Session) -> str:
     table = session.table
     if table is None:
         return ""
-    size = paragraph(f"{table.shape[0]:,} rows and {table.shape[1]:,} columns, which begin:")
+    rows, columns = table.shape
+    size = paragraph(f"{session.name} has {rows:,} rows and {columns:,} columns, which begin:")
     return size + _table(table.iloc[:4, :30], "nowrap")
 
 

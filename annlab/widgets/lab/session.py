@@ -24,6 +24,7 @@ Source: TypeAlias = str | Path | io.BytesIO | pd.DataFrame
 class Session:
     def __init__(self) -> None:
         self.table: pd.DataFrame | None = None
+        self.name = ""
         self.study: Any = None
         self.files: dict[str, bytes] = {}
         self.predictions: pd.DataFrame | None = None
@@ -35,15 +36,15 @@ class Session:
         """Take a bundled table's name, a path, an uploaded file or a DataFrame."""
         self.table = self.study = None
         self._reading = _keywords(options)
+        self.name = "Your DataFrame" if isinstance(source, pd.DataFrame) else _name_of(source)
         if isinstance(source, pd.DataFrame):
             table, self._loading = source, "...  # your DataFrame"
         elif source in dataset_names() and not Path(str(source)).exists():
             table, self._loading = load_dataset(str(source)), f"annlab.load_dataset({source!r})"
         else:
             table = read_table(source, **self._reading)
-            name = source.name if isinstance(source, io.BytesIO) else str(source)
             given = "".join(f", {option}={value!r}" for option, value in self._reading.items())
-            self._loading = f"annlab.read_table({name!r}{given})"
+            self._loading = f"annlab.read_table({self.name!r}{given})"
         self.table = with_text_names(table)
 
     def configure(self, settings: dict[str, Any]) -> None:
@@ -102,6 +103,10 @@ class Session:
             f"import annlab\n\ntable = {self._loading}\nstudy = annlab.{self.study!r}.fit(table)\n"
             'study.report("report.html")\nstudy.save("model.annlab")\n'
         )
+
+
+def _name_of(source: str | Path | io.BytesIO) -> str:
+    return source.name if isinstance(source, io.BytesIO) else str(source)
 
 
 def _written(write: Any) -> bytes:

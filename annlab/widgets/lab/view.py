@@ -110,6 +110,7 @@ class Lab:
 
     def _uploaded(self, name: str) -> io.BytesIO:
         (upload,) = self.widgets[name].value
+        self.widgets[name].value = ()  # or the same file, sent again, would be no change
         file = io.BytesIO(upload["content"])
         file.name = upload["name"]
         return file
