@@ -30,7 +30,7 @@ exercises = Exercises("04")
 #
 # Take $p$ independent, normal measurements, each written as a z-score $z_j$: the number of standard
 # deviations by which it lies above its mean. The average individual is at the centre, where every $z_j$ is
-# 0. Any other lies at a distance
+# zero. Any other lies at a distance
 #
 # $$r = \sqrt{z_1^2 + z_2^2 + \dots + z_p^2}$$
 #
