@@ -1,7 +1,7 @@
 """Turning a user's table into checked numbers, and giving results its labels back."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, validate_data
 
-Table = pd.DataFrame | ArrayLike
+Table: TypeAlias = pd.DataFrame | ArrayLike
 
 
 class AcceptsGaps:

@@ -55,7 +55,7 @@ def from_plain(description: dict, arrays: dict[str, ndarray], kinds: dict[str, t
 
     def array(name: str, shape: tuple, dtype: type = float) -> ndarray:
         """The compiled code checks no bounds, so every shape is checked here."""
-        values = np.array(arrays[name], dtype)
+        values: Any = np.array(arrays[name], dtype)
         if values.shape != shape or not np.isfinite(values).all():
             raise ValueError(f"The saved network is damaged: its {name!r} does not fit its layers.")
         return values

@@ -16,7 +16,7 @@ FULL_BATCH = ("lbfgs", "bayesian")
 OPTIMIZERS = optimizers.OPTIMIZERS + FULL_BATCH
 
 # name: (kind, lowest value allowed, first value too high)
-_RANGES = {
+_RANGES: dict[str, tuple[Any, float, float]] = {
     "learning_rate": (Real, 0, inf),
     "batch_size": (Integral, 1, inf),
     "epochs": (Integral, 0, inf),
@@ -42,7 +42,7 @@ def check_number(name: str, value: Any) -> None:
 
 def hidden_sizes(hidden: Any) -> tuple[int, ...]:
     sizes = tuple(hidden) if np.iterable(hidden) else (hidden,)
-    if not all(isinstance(size, Integral) and size > 0 for size in sizes):
+    if not all(isinstance(size, Integral) and int(size) > 0 for size in sizes):
         raise ValueError(
             f"hidden must give the units in each hidden layer, such as (16,) or (32, 8), "
             f"or be () for none. It is {hidden!r}."

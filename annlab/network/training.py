@@ -99,7 +99,8 @@ def _rows(sample: Sample, layers: Layers) -> descent.Rows:
     return descent.Rows(
         single,
         double,
-        *strides,
+        strides[0],
+        strides[1],
         layers.mean,
         1 / layers.scale,
         np.array(sample.targets, np.float32, order="C"),

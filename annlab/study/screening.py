@@ -9,6 +9,7 @@ import pandas as pd
 from annlab.data.checks import listed
 from annlab.prepare.cleaning import Cleaner, audit
 from annlab.prepare.cleaning.cells import label_key
+from annlab.prepare.cleaning.rows import row_keys
 from annlab.study import leaks, target
 from annlab.study.columns import Columns
 from annlab.study.findings import Finding
@@ -87,11 +88,6 @@ def screen(table: pd.DataFrame, settings: Settings) -> Screened:
     findings = [_decided(finding, settings) for finding in findings]
     rows = np.flatnonzero(answers.known)
     return Screened(columns, inputs, answers.y, answers.classes, rows, findings)
-
-
-def row_keys(table: pd.DataFrame) -> np.ndarray:
-    """A number for each row, shared by rows that are alike in every column."""
-    return pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
 
 
 def _audited(table: pd.DataFrame, settings: Settings) -> Iterator[Finding]:

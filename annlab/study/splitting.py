@@ -9,9 +9,10 @@ from annlab.data.checks import listed
 from annlab.evaluate import folds, partitions
 from annlab.prepare.cleaning import Cleaner
 from annlab.prepare.cleaning.columns import content
+from annlab.prepare.cleaning.rows import row_keys
 from annlab.study.columns import days_since_1970
 from annlab.study.findings import Finding
-from annlab.study.screening import Screened, row_keys
+from annlab.study.screening import Screened
 from annlab.study.settings import Settings
 
 FEWEST_TRAINING_ROWS = 15

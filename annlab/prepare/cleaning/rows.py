@@ -87,13 +87,18 @@ def _in_tolerances(column: pd.Series, tolerance: float) -> np.ndarray:
     return np.where(known, scaled, -2)
 
 
+def row_keys(table: pd.DataFrame) -> np.ndarray:
+    """A number for each row, shared by rows that are alike in every column."""
+    return pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
+
+
 def same_inputs(table: pd.DataFrame, target: str, ignore: Iterable = ()) -> np.ndarray:
     """A number for each row, shared by the rows whose inputs are the same."""
     left_out = [target, *ignore]
     inputs = require_columns(table, *left_out).drop(columns=left_out)
     if inputs.empty:
         return np.arange(len(table))
-    return pd.factorize(pd.util.hash_pandas_object(inputs, index=False))[0]
+    return row_keys(inputs)
 
 
 def contradictions(table: pd.DataFrame, target: str, ignore: Iterable = ()) -> pd.Series:
