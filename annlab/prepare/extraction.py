@@ -1,6 +1,5 @@
 """Letting the data suggest new features: by the target, by independence, or by neighbourhood."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from annlab.network.autoencoder import Autoencoder
 from annlab.network.som import SelfOrganisingMap
 from annlab.prepare.reduction import LinearReducer, PrincipalComponents
 from annlab.prepare.targets import NeedsTarget, read_target
+from annlab.quiet import quietly
 
 __all__ = [
     "Autoencoder",
@@ -71,7 +71,7 @@ class PartialLeastSquares(NeedsTarget, LinearReducer):
         model = PLSRegression(self.n_components_, scale=False, max_iter=5000, tol=1e-18)
         found = 0
         if (turned.T @ (target - target.mean(axis=0))).any():
-            with warnings.catch_warnings(action="ignore"):  # a used-up target is reported below
+            with quietly():  # a used-up target is reported below
                 model.fit(turned, target / target.std())
             found = int((np.linalg.norm(model.x_weights_, axis=0) > 0.5).sum())
         if found < self.n_components_:
@@ -124,7 +124,7 @@ class IndependentComponents(LinearReducer):
         axes, spread = axes[:count], np.sqrt(variances[:count, None])
         white = centred @ (axes / spread).T
         search = FastICA(whiten=False, max_iter=300, random_state=self.random_state)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with quietly(ConvergenceWarning):
             sources = search.fit_transform(white)
         self.converged_ = bool(search.n_iter_ < search.max_iter)
         signs = np.where((sources**3).sum(axis=0) < 0, -1, 1)[:, None]
@@ -170,7 +170,7 @@ class Isomap(Extractor):
         self.n_components_ = whole_number("n_components", self.n_components, rank, because)
         neighbours = min(whole_number("neighbours", self.neighbours), len(values) - 1)
         sheet = manifold.Isomap(n_neighbors=neighbours, n_components=self.n_components_)
-        with warnings.catch_warnings(action="ignore"):  # about joining clusters, which is intended
+        with quietly():  # about joining clusters, which is intended
             self.sheet_ = sheet.set_output(transform="default").fit(
                 (values - self.mean_) / self.scale_
             )

@@ -1,6 +1,5 @@
 """Stage 7: one look at the test rows, beside three simpler models."""
 
-import warnings
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from annlab.evaluate import regression
 from annlab.evaluate.measures import MEASURES
 from annlab.evaluate.resampling import bootstrap
+from annlab.quiet import quietly
 from annlab.study.committee import Rows, outputs_of
 from annlab.study.preparation import Method, prepare
 
@@ -78,7 +78,7 @@ def score(
     held_values = preparation.transform(test.inputs)
     rivals = []
     for model in _baselines(bool(train.n_classes), values.shape, seed):
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with quietly(ConvergenceWarning):
             model.fit(values, train.y)
         rivals.append(outputs_of(model, held_values, train.n_classes))
 

@@ -1,7 +1,5 @@
 """Detectors that fit a model to the bulk of the rows, and flag the rows that it does not fit."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -21,6 +19,7 @@ from annlab.prepare.outliers.detector import (
 )
 from annlab.prepare.outliers.one_column import median_and_mad
 from annlab.progress import progress
+from annlab.quiet import quietly
 
 MOST_ENVELOPE_COLUMNS = 100
 CORE = 0.75  # the share of the rows to which the first ellipse is fitted
@@ -127,7 +126,7 @@ class EllipticEnvelope(Detector):
         sample = random.permutation(rows)[:500]
         # The search stalls on a singular covariance, and loses precision beside a wild value.
         blurred = sample.clip(-1000, 1000) + random.normal(0, THINNEST, sample.shape)
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             search = MinCovDet(support_fraction=CORE, random_state=self.random_state).fit(blurred)
         return sample[search.raw_support_]
 

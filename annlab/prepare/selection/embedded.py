@@ -1,6 +1,5 @@
 """Embedded selection: a penalised linear model drops columns while it learns."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +17,7 @@ from annlab.evaluate.pairing import aligned
 from annlab.prepare.selection.selector import ScoringSelector
 from annlab.prepare.targets import read_target
 from annlab.progress import progress
+from annlab.quiet import quietly
 
 PATH_STEPS = 40
 
@@ -144,7 +144,7 @@ def _penalties(inputs: np.ndarray, target: np.ndarray) -> np.ndarray:
 def _lasso(inputs: np.ndarray, target: np.ndarray, penalties: np.ndarray) -> np.ndarray:
     """Coefficients, as target columns x features x penalties."""
     # Near-identical columns, as in a spectrum, trade weight for ever without changing the fit.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with quietly(ConvergenceWarning):
         answers = target[:, 0] if target.shape[1] == 1 else target
         path = lasso_path(inputs, answers, alphas=penalties, max_iter=2000)[1]
     return path.reshape(target.shape[1], inputs.shape[1], len(penalties))
