@@ -255,7 +255,7 @@ def detection_limit(left, right, limit):
 # the limit, the mean is already about 7 g too high. Writing $L$ errs upward and writing 0 errs downward, while
 # $L/2$ stays within a gram of the truth.
 #
-# It does so well here because the hidden weights fill the whole range from 0 to $L$, so that their mean is near the middle. Concentrations often
+# It does so well here because the unmeasured guts fill the whole range from 0 to $L$, so that their mean is near the middle. Concentrations often
 # pile up near zero, and then $L/2$ is too high. If more than about a fifth of a column is under the limit, do not
 # quote its mean or spread without a method made for such *censored* data.
 #

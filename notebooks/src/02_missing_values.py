@@ -356,7 +356,7 @@ def coverage(ax, method, mechanism, rate):
     holed = missing.hide(population, rate, mechanism, [1], cause=0, strength=1, random_state=0)
     limits = [interval(study, method, seed) for seed, study in enumerate(np.split(holed, 40))]
     covered = plots.missing.intervals(ax, limits, 4200, "Mean mass (g)")
-    ax.set_ylim(3400, 4900)
+    ax.set_ylim(3200, 5000)
     return {"Coverage (%)": 100 * covered, "Mean width (g)": np.diff(limits).mean()}
 
 
@@ -366,7 +366,7 @@ def coverage(ax, method, mechanism, rate):
 # The regression intervals are centred on the truth but too short, and with half the masses hidden only about eight in ten hold it. They even get *shorter* as you hide more, when you plainly
 # know less. Mean fill is worse: under MAR its intervals are both short and in the wrong place.
 #
-# Both kinds of multiple imputation widen their intervals as the gaps grow, and cover close to 95%. (With 40 studies each miss costs 2.5 points, so expect anything from about 90 to 100.) Under MNAR they fail too.
+# Both kinds of multiple imputation widen their intervals as the gaps grow, and cover close to 95%. (With 40 studies each miss costs 2.5 points, so expect anything from the high eighties to 100.) Under MNAR they fail too.
 # Multiple imputation is honest about chance, and knows nothing of a wrong assumption.
 #
 # </details>

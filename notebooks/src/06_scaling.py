@@ -72,7 +72,7 @@ autoscaler.inverse_transform(scaled).head(3).round(1)
 
 # %% [markdown]
 # annlab's networks autoscale their inputs unless told not to. In this chapter we switch that off, to see what it is for.
-# On the left are the hidden units' outputs. On the right is the *loss*, the error that training tries to shrink: for naming
+# The explorer shows the hidden units' outputs on the left. On the right is the *loss*, the error that training tries to shrink: for naming
 # species it is 0 when the network is sure and right, and about 1 when it only guesses. *Accuracy* is the share of birds named rightly.
 #
 # **Predict.** With no scaling, what share of the hidden units' outputs will be saturated? And if large inputs are bad,
@@ -293,7 +293,7 @@ exercises.check("quick_descent", quick_descent)
 #
 # $$x' = \frac{x^{\lambda} - 1}{\lambda},$$
 #
-# with the power $\lambda$ (no relation of the variances above) at ½, 0 (as a limit) and −1. `BoxCox` picks the power that makes the training column most nearly normal, and
+# with the power $\lambda$ (unrelated to the variances above) at ½, 0 (as a limit) and −1. `BoxCox` picks the power that makes the training column most nearly normal, and
 # **Yeo-Johnson** is a variant that also takes negative values. Both autoscale their result. Here are the powers that Box-Cox picks for two
 # measurements of cells under a microscope:
 
@@ -518,7 +518,7 @@ exercises.check("whiten", whiten)
 #
 # ## Key points
 #
-# - Inputs far from order 1 saturate hidden units. Unequal or correlated inputs make the loss surface a gorge.
+# - Large inputs saturate hidden units, and tiny ones barely move them. Unequal or correlated inputs make the loss surface a gorge.
 # - Linear scaling changes units, and only a curved transform changes shape. Bend first, then scale.
 # - Whitening rounds the bowl, and stretches noise along with signal.
 # - Number categories only if they have an order.
