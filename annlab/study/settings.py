@@ -6,7 +6,6 @@ from numbers import Real
 from typing import Any
 
 from annlab.data.checks import listed, one_of, whole_number
-from annlab.data.checks import require_names as require_columns  # noqa: F401
 from annlab.network import settings as network_settings
 from annlab.network.estimators import NetworkClassifier, NetworkRegressor
 from annlab.study.preparation import IMPUTERS, REDUCERS, TRANSFORMS

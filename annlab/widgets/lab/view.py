@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
-from annlab.study.settings import require_columns
+from annlab.data.checks import require_names
 from annlab.widgets.canvas import Canvas
 from annlab.widgets.display import close, drawing_is_off, show
 from annlab.widgets.lab import controls, pages
@@ -134,7 +134,7 @@ class Lab:
         names = list(self.session.table)  # type: ignore[arg-type]
         controls.offer_columns(self.widgets, names)
         if target is not None:
-            require_columns([target], names, "The table")
+            require_names([target], names, "The table")
             self.widgets["target"].value = target
         self._configure()
 
