@@ -199,7 +199,7 @@ exercises.check("wind_match", wind_match)
 
 # %%
 integration.match_keys(
-    ["Jamaica Bay", "jamaica  bay ", "Jamaca Bay", "Pier 12", "Hudson"],
+    ["Jamaica Bay", "JAMAICA BAY ", "Jamaca Bay", "Pier 12", "Hudson"],
     known=["Jamaica Bay", "Pier 11", "Flushing"],
 ).round(2)
 
