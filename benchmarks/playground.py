@@ -5,13 +5,10 @@ the playground plays.
 """
 
 import statistics
-import sys
 import tempfile
 import time
 from itertools import pairwise
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.browser.lab import open_lab
 
 SECONDS = 5

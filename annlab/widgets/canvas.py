@@ -76,9 +76,13 @@ class Canvas:
                 self.forget()
                 raise
 
-    def jpeg(self) -> bytes:
-        """The last frame, for a live picture: JPEG encodes several times faster than PNG."""
-        return _encoded(self._pixels(), "jpeg", quality=90, subsampling=0)
+    def jpeg(self, draft: bool = False) -> bytes:
+        """The last frame, for a live picture: JPEG encodes several times faster than PNG.
+
+        A `draft` takes half the bytes. In an animation, nobody sees the difference.
+        """
+        options = {"quality": 75} if draft else {"quality": 90, "subsampling": 0}
+        return _encoded(self._pixels(), "jpeg", **options)
 
     def png(self) -> bytes:
         """The last frame, for a still picture. A palette keeps notebooks small."""

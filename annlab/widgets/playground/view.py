@@ -1,7 +1,6 @@
 """The playground as a widget: its buttons, its clock and its frames."""
 
 import html
-import io
 import threading
 from collections.abc import Callable, Collection
 from typing import Any
@@ -21,14 +20,6 @@ from annlab.widgets.playground.status import number, status
 
 FRAME_MILLISECONDS = 25
 ROWS_A_FRAME = 200_000  # on a large table a frame holds fewer epochs, so the buttons stay quick
-
-
-class _Screen(Canvas):
-    def draft(self) -> bytes:
-        """The last frame at half the size of `jpeg`. In motion, nobody sees the difference."""
-        buffer = io.BytesIO()
-        self._pixels().save(buffer, "jpeg", quality=75)
-        return buffer.getvalue()
 
 
 class Playground:
@@ -81,7 +72,7 @@ class Playground:
         self.error: Exception | None = None
         # JupyterLab may run a frame on one thread while a cell reads the network on another.
         self._lock = threading.RLock()
-        self._canvas: _Screen | None = None
+        self._canvas: Canvas | None = None
         if not display.drawing_is_off():
             self._open(show, speed)
 
@@ -115,7 +106,7 @@ class Playground:
         """It has shown itself already, so as the last line of a cell it adds nothing."""
 
     def _open(self, shown: Collection[str], speed: int) -> None:
-        self._canvas = canvas = _Screen(3, width=8.8, height=4.3)
+        self._canvas = canvas = Canvas(3, width=8.8, height=4.3)
         self.panel = Panel(self.training, shown, speed, self._safely(self._change))
         # The browser's ticks are the only thing that drives training. They end with the tab, and
         # the browser holds back the next until the kernel has drawn the last, so none pile up.
@@ -174,7 +165,7 @@ class Playground:
             return
         with self._canvas.frame() as axes:
             picture.draw(axes, self.training, self.panel.widgets["enlarge"].value)
-        self.picture.value = self._canvas.draft() if self.clock.playing else self._canvas.jpeg()
+        self.picture.value = self._canvas.jpeg(draft=self.clock.playing)
         self.status.value = status(self.training)
         if self.listing.layout.display is None:
             look = "line-height: 1.35; overflow-x: auto"
