@@ -4,7 +4,7 @@ from numba import njit
 
 # These flags let sums be reordered, so that loops use vector instructions. The flags that assume
 # away NaN and infinity are left out, since divergence is detected by them.
-compiled = njit(
+compiled = njit(  # type: ignore[call-overload]
     cache=True,
     nogil=True,
     fastmath={"contract", "reassoc", "nsz", "arcp"},
