@@ -42,9 +42,12 @@ def loadings(ax: Axes, weights: pd.Series, most: int = 8) -> None:
     places = np.arange(len(largest))
     ax.hlines(places, 0, largest, color=style.BLUE, linewidth=9)
     ax.axvline(0, color=style.INK, linewidth=0.8)
-    ax.set_yticks(places, [style.plain(name) for name in largest.index])
-    ax.set(xlim=(-1, 1), ylim=(len(largest) - 0.5, -0.5))
-    ax.set_xlabel(f"Loading on {style.plain(weights.name)}")
+    # Names stand opposite their bars: as tick labels they would move the axes in every frame.
+    for place, (name, weight) in enumerate(largest.items()):
+        x, side = (-0.03, "right") if weight >= 0 else (0.03, "left")
+        ax.text(x, place, style.plain(name), ha=side, va="center", fontsize=9)
+    ax.set(xlim=(-1, 1), ylim=(len(largest) - 0.5, -0.5), yticks=[], xlabel="Loading")
+    ax.set_title(style.plain(weights.name))
 
 
 def component_scores(ax: Axes, curve: ComponentCurve, mark: int | None = None) -> None:

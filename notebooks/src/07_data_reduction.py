@@ -13,7 +13,7 @@
 # - decide whether to scale first, and how many components a network needs;
 # - shrink a table in three other ways: by random sums, by grouping columns, and by merging rows.
 #
-# It helps to have read [chapter 06](06_scaling.ipynb), on scaling.
+# Read [chapter 06](06_scaling.ipynb) first, on scaling. Allow about 75 minutes.
 
 # %%
 import numpy as np
@@ -50,7 +50,7 @@ def training_spectra(ax):
 # %% [markdown]
 # ## Principal components
 #
-# The curves are almost parallel. Tell me the absorbance in one channel, and I can guess the other 99 quite
+# The curves are almost parallel. Given the absorbance in one channel, you could guess the other 99 quite
 # well. So a spectrum can be described briefly, as *the mean spectrum, plus so much of one pattern, plus so
 # much of a second*, and so on. **Principal component analysis** (PCA) finds the patterns that make this
 # description as accurate as it can be:
@@ -167,12 +167,16 @@ def meaning(left, right, number):
 cells = load_dataset("cell_segmentation").query("case == 'Train'").drop(columns=["case", "class"])
 
 
-@explore(scale=toggle(start=False, label="Scale the columns"), number=slider(1, 4, start=1, label="Component"))
+@explore(
+    scale=toggle(start=False, label="Scale the columns"),
+    number=slider(1, 3, start=1, label="Component"),
+    widths=(3, 2),
+)
 def units(left, right, scale, number):
     reducer = reduction.PrincipalComponents(0.9, scale=scale).fit(cells)
-    first_four = reduction.PrincipalComponents(4, scale=scale).fit(cells)
-    plots.reduction.loadings(left, first_four.loadings()[f"PC{number}"])
+    plots.reduction.loadings(left, reducer.loadings()[f"PC{number}"])
     plots.reduction.scree(right, reducer)
+    right.set_ylim(1e-8, 2)
     return {"Components for 90% of the variance": reducer.n_components_}
 
 
@@ -190,14 +194,14 @@ def units(left, right, scale, number):
 # A table of lakes holds pH (5 to 9), temperature (4 to 25 °C) and conductivity (50 to 3000 µS/cm). Without
 # scaling, the first component holds 99.9% of the variance. What does that tell you?
 #
-# - **a.** The three variables are strongly correlated.
+# - **a.** Conductivity is written in the largest numbers, and little else.
 # - **b.** Conductivity is the variable that matters most for the lakes' ecology.
-# - **c.** Conductivity is written in the largest numbers, and little else.
-# - **d.** One component is enough as the input to a network.
+# - **c.** The three variables are so strongly correlated that they move as one.
+# - **d.** One component carries all that a network could learn from the three.
 
 # %%
 ### BEGIN SOLUTION
-lake_component = "c"
+lake_component = "a"
 ### END SOLUTION
 
 exercises.check("lake_component", lake_component)
@@ -208,7 +212,9 @@ exercises.check("lake_component", lake_component)
 # A common rule says to keep 99% of the variance. Let us commit that **mistake** and measure it. A *pipeline*
 # chains the PCA and the network into one model, so that both learn from the training rows only. The option
 # `whiten=True` divides each score by its standard deviation. Otherwise the tenth input would be a thousand
-# times smaller than the first, and the network would hardly notice it.
+# times smaller than the first, and the network would hardly notice it. (The network's other settings suit a
+# small table with little noise. [Chapter 13](13_training_a_network.ipynb) explains training, and `clone` makes
+# an untrained copy.)
 
 # %% tags=["nbval-ignore-output"]
 network = NetworkRegressor(
@@ -322,7 +328,8 @@ for penalty in (0.0001, 0.001, 0.01):
 # %% [markdown]
 # The value 0.001 stays. With every choice made, we train once more on all 172 known rows and open the test set.
 # The table has a flaw: seven test rows are exact copies of known rows, and a model could get those right from
-# memory. So we also score the other 36 alone.
+# memory. So we also score the other 36 alone. (`FrozenEstimator` keeps the linear model's components as they
+# were fitted above, on 129 rows.)
 
 # %% tags=["nbval-ignore-output"]
 final = fat_model(ten, known)
@@ -355,7 +362,8 @@ for count in (100, 1_000_000):
 
 # %% [markdown]
 # That bound covers the very worst pair, and most pairs do much better. Below, every pair of rows gives one ratio,
-# of its distance after the reduction to its distance before. A perfect reduction has all ratios at 1.
+# of its distance after the reduction to its distance before. A perfect reduction has all ratios at 1. The last
+# bar also counts any beyond 2.
 #
 # **Predict.** With ten components, which method keeps distances better on the spectra? And on a table of 1,000
 # unrelated columns, where there is no pattern to find?
@@ -394,7 +402,7 @@ def distances(left, right, k, table):
 #
 # ### Exercise 3: project at random
 #
-# Write the projection. `X` is a table with $p$ columns, and `G` holds the $p \times k$ random numbers.
+# Write the projection. `X` is a NumPy array with $p$ columns, and `G` holds the $p \times k$ random numbers.
 
 
 # %%
@@ -468,6 +476,8 @@ def prototypes(ax, k):
     ax.set(
         xlabel="Red brightness",
         ylabel="Near-infrared brightness",
+        xlim=(22, 135),
+        ylim=(30, 165),
         title="Patches and prototypes, coloured by kind of ground",
     )
     return {
@@ -491,11 +501,10 @@ def prototypes(ax, k):
 # A colleague fits the PCA to all 215 spectra, and then splits the scores into training and test rows. "It never sees
 # the fat values," she says, "so nothing can leak." What is the best reply?
 #
-# - **a.** She is right: only steps that use the target can leak.
-# - **b.** The test spectra have shaped the components, which no future sample can do. The effect is often small, but a
-#   pipeline avoids it at no cost.
-# - **c.** She should fit one PCA to the training rows and another to the test rows.
-# - **d.** It is safe so long as she whitens the scores.
+# - **a.** She is right: a step can leak only if it has seen the response of the test rows.
+# - **b.** The test spectra have shaped the components, which no future sample can do.
+# - **c.** She should fit one PCA to the training rows, and a separate one to the test rows.
+# - **d.** It is safe so long as she whitens the scores, which removes the scale of the test rows.
 
 # %%
 ### BEGIN SOLUTION

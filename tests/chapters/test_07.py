@@ -86,3 +86,8 @@ def test_few_prototypes_beat_few_rows(chapter):
     )
     assert 0.75 < few < 0.82 and few_drawn < few - 0.1
     assert abs(many - many_drawn) < 0.04 and max(many, many_drawn) < whole
+
+
+def test_ten_components_do_better_whitened(chapter):
+    plain = chapter.fat_model(reduction.PrincipalComponents(10))
+    assert chapter.error(plain, chapter.validation) > chapter.curve.table.validation[10] + 0.2

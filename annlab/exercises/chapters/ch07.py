@@ -73,14 +73,14 @@ EXERCISES = [
     ),
     Question(
         name="lake_component",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "You would get 99.9% even if they were unrelated: a spread of hundreds, squared, "
-            "dwarfs a spread of a few units. Only the scaled PCA can tell you about correlation.",
+            "a": "Its variance is thousands of times that of the others, purely through its unit. "
+            "With mixed units, scale first.",
             "b": "PCA knows nothing of ecology. Give the conductivity in S/cm, and temperature "
             "takes over the first component.",
-            "c": "Its variance is thousands of times that of the others, purely through its unit. "
-            "With mixed units, scale first.",
+            "c": "You would get 99.9% even if they were unrelated: a spread of hundreds, squared, "
+            "dwarfs a spread of a few units. Only the scaled PCA can tell you about correlation.",
             "d": "That component is conductivity alone, so the network would never learn of pH "
             "or temperature.",
         },
@@ -91,7 +91,7 @@ EXERCISES = [
         measure=_validate_network,
         goals={
             "a validation RMSE below 2.1": lambda facts: facts["Validation RMSE"] < 2.1,
-            "no more components than that needs": lambda facts: facts["n_components"] <= 5,
+            "the fewest components that will do": lambda facts: facts["n_components"] <= 5,
         },
         mistakes=[
             Misstep(
@@ -100,9 +100,9 @@ EXERCISES = [
                 lambda facts: facts["n_components"] < 5,
             ),
             Misstep(
-                "Unwhitened, the later components are too small for the network to use well.",
-                {"n_components": 6, "whiten": False},
-                lambda facts: not facts["whiten"],
+                "The error is low enough, with room to spare. Try fewer components.",
+                {"n_components": 10, "whiten": True},
+                lambda facts: facts["n_components"] > 5 and facts["Validation RMSE"] < 2.1,
             ),
         ],
         hints=[
@@ -114,8 +114,8 @@ EXERCISES = [
         name="project",
         reference=_project,
         inputs=lambda rng, size: (
-            rng.integers(1, 10, (size, size + 1)).astype(float),
-            rng.normal(size=(size + 1, size - 1)).round(2),
+            rng.integers(1, 10, (size, size + 2)).astype(float),
+            rng.normal(size=(size + 2, size - 1)).round(2),
         ),
         edges={"there is only one row": (np.array([[1.0, 2, 3]]), np.arange(6.0).reshape(3, 2))},
         mistakes={
@@ -125,6 +125,7 @@ EXERCISES = [
             "You divided by k. It is squared distances that add up, so divide by √k.": (
                 lambda X, G: X @ G / G.shape[1]
             ),
+            "You multiplied by √k. Divide by it.": (lambda X, G: X @ G * np.sqrt(G.shape[1])),
             "You divided by √p. The number of sums, k, is `G.shape[1]`.": (
                 lambda X, G: X @ G / np.sqrt(len(G))
             ),
