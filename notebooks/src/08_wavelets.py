@@ -13,7 +13,8 @@
 # - remove noise without blurring sudden changes;
 # - compress signals into a few inputs for a network.
 #
-# The last section builds on [chapter 07](07_data_reduction.ipynb). You need no calculus.
+# Read [chapter 07](07_data_reduction.ipynb) first, for the last section. You need no calculus. Allow about an
+# hour.
 
 # %%
 import numpy as np
@@ -70,7 +71,8 @@ def fourier(left, right):
 # twice as many terms, so it is lowered until its *energy*, the sum of its squares, is again 1.
 #
 # Computing $W$ for every $a$ and $b$ is the **continuous wavelet transform**, and the picture of $|W|$ is a
-# **scalogram**. Its vertical axis gives each scale as the period that it responds to most.
+# **scalogram**. Its vertical axis gives each scale as the period that it responds to most. Dark means a small
+# $|W|$, and yellow a large one. The pale corners are explained in the next section.
 
 # %%
 transforms = {name: wavelets.continuous_transform(may, wavelet=name) for name in ("morlet", "mexican_hat")}
@@ -114,7 +116,8 @@ def sliding(top, bottom, shift, period, wavelet):
 # <details><summary>What you should have seen</summary>
 #
 # The bright band at 24 hours is strong in the first week and fades around hour 445, where $|W|$ is less than half
-# as large. The faulty reading is the plume that rises from the bottom edge: only short wavelets can pin it down.
+# as large. The faulty reading is the plume that rises from the bottom edge: only short wavelets can pin it
+# down. The yellow streak higher up, at about five days, is the slower swing of passing weather.
 #
 # A stretched wavelet is lower, and its energy stays 1 until it hangs over an end of the record. Morlet's
 # wavelet is sharp about the period and vague about the time. The Mexican hat is the opposite: it marks each single
@@ -193,10 +196,10 @@ def edges(ax, period):
 # In the scalogram of 20 years of plankton counts, a bright patch at a period of 8 years covers the last three years.
 # What may you conclude?
 #
-# - **a.** An 8-year cycle began three years ago.
-# - **b.** Little: the patch lies in the cone of influence, so it rests largely on invented values.
-# - **c.** It is false for certain, since long wavelets always give larger coefficients.
-# - **d.** It is real if the inverse transform gives the counts back exactly.
+# - **a.** That an 8-year cycle began about three years before the record ends.
+# - **b.** Little, since the patch rests largely on values that were invented.
+# - **c.** That it is false, since long wavelets always give larger coefficients.
+# - **d.** That it is real, if the inverse transform gives the counts back exactly.
 
 # %%
 ### BEGIN SOLUTION
@@ -312,7 +315,7 @@ for title, estimate in {"Noisy": noisy, **estimates, "Wavelets": wavelets.denois
 
 # %%
 @explore(
-    threshold=slider(0.0, 10.0, start=1.0, step=0.25, label="Threshold (σ)"),
+    threshold=slider(0.0, 10.0, start=2.0, step=0.25, label="Threshold (σ)"),
     level=slider(1, 6, start=5, label="Levels"),
     rule=choice(["hard", "soft"], label="Rule"),
     wavelet=choice(["haar", "sym4"], label="Wavelet"),
@@ -339,7 +342,8 @@ def denoising(ax, threshold, level, rule, wavelet):
 #
 # ### Exercise 3: the soft rule
 #
-# Apply the soft rule to an array of details. Those no larger in size than `threshold` become zero.
+# Apply the soft rule to an array of details, and return a new array. Those no larger in size than `threshold`
+# become zero.
 
 
 # %%
@@ -430,14 +434,14 @@ print(f"The same ten for every row: RMSE {same_for_all:.1f} % fat")
 #
 # So one set of coefficients must serve all rows. On which rows should you choose it?
 #
-# - **a.** On all of them, since the choice does not use the target.
+# - **a.** On the training rows, and keep that choice for every later row.
 # - **b.** On the training rows for training, and on the test rows for testing.
-# - **c.** On the training rows only, and then keep the same ones for every later row.
-# - **d.** It makes no difference, because a wavelet's shape is fixed in advance.
+# - **c.** On all the rows together, since the choice does not use the response.
+# - **d.** On any rows you like, because a wavelet's shape is fixed in advance.
 
 # %%
 ### BEGIN SOLUTION
-which_rows = "c"
+which_rows = "a"
 ### END SOLUTION
 
 exercises.check("which_rows", which_rows)

@@ -63,3 +63,9 @@ def test_few_coefficients_predict_fat(chapter):
 
 def test_each_rows_own_coefficients_fail(chapter):
     assert chapter.each_its_own > 4 * chapter.same_for_all
+
+
+def test_the_brightest_streak_is_at_about_five_days(chapter):
+    result = chapter.transforms["morlet"]
+    shown = result.periods <= 256
+    assert 108 < result.periods[result.power[shown, 350].argmax()] < 132

@@ -45,6 +45,9 @@ EXERCISES = [
             "You divided by a. Energy is a sum of squares, so the height is divided by √a.": (
                 lambda t, a, b: _hat((t - b) / a) / a
             ),
+            "You multiplied by √a. A wider wavelet must be lower, so divide.": (
+                lambda t, a, b: _hat((t - b) / a) * a**0.5
+            ),
             "Your wavelet sits at −b. To move it to b, subtract b from t.": (
                 lambda t, a, b: _mexican_hat(t, a, -b)
             ),
@@ -130,14 +133,14 @@ EXERCISES = [
     ),
     Question(
         name="which_rows",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "The choice still learns from data. Test rows that help to pick the inputs are "
-            "no longer treated as future samples will be.",
+            "a": "The choice is part of the model. A pipeline makes it once, in `fit`, and "
+            "applies it unchanged to every later row.",
             "b": "The two choices could differ, and then an input would change its meaning "
             "between training and test: the mistake above, in another form.",
-            "c": "The choice is part of the model. A pipeline makes it once, in `fit`, and "
-            "applies it unchanged to every later row.",
+            "c": "The choice still learns from data. Test rows that help to pick the inputs are "
+            "no longer treated as future samples will be.",
             "d": "The transform is fixed in advance, but which of its coefficients vary most is "
             "learned from the rows.",
         },
