@@ -12,7 +12,7 @@
 # - **extract** features that follow the target (PLS), or that undo a mixture (ICA);
 # - let a network **learn** features, with an autoencoder or a self-organising map.
 #
-# Read [chapter 07](07_data_reduction.ipynb) first, for principal components.
+# Read [chapter 07](07_data_reduction.ipynb) first, for principal components. Allow about 75 minutes.
 
 # %%
 import numpy as np
@@ -86,7 +86,7 @@ def good_feature(ax, inputs, units, rows):
 #
 # A series becomes a table through **lags**, its own earlier values. Six hours ahead, the freshest that we may use is the one six
 # hours old. The hour of the day should matter too, but as a number it puts 23 far from 0. A **cycle** of period $P$ belongs on a
-# circle, which takes two columns:
+# circle, which turns each time $t$ into two columns:
 #
 # $$\sin(2\pi t / P) \qquad\text{and}\qquad \cos(2\pi t / P)$$
 
@@ -188,10 +188,10 @@ print(f"With it, live:          RMSE {forecast_error(in_hindsight, when_live):.1
 # You want to predict on Monday morning whether a beach will exceed its bacteria limit that day. A sample takes 24 hours to culture.
 # Which feature is a leak?
 #
-# - **a.** The rain that fell on Sunday.
-# - **b.** The count from Saturday morning's sample.
-# - **c.** The mean count for that calendar month.
-# - **d.** Monday's high tide, from the tide table.
+# - **a.** The rain that fell on the catchment during Sunday.
+# - **b.** The count from the sample taken on Saturday morning.
+# - **c.** The mean count of the month in which that Monday falls.
+# - **d.** The height of Monday afternoon's tide, from the tide table.
 
 # %%
 ### BEGIN SOLUTION
@@ -268,7 +268,8 @@ def pls_or_pca(left, right, k):
 #
 # ### Exercise 2: the first PLS component
 #
-# Return the weights $w$ from the formula, scaled so that their squares sum to 1. `X` is a table and `y` an array.
+# Return the weights $w$ from the formula, scaled so that their squares sum to 1. `X` is a NumPy array with a
+# column for each feature, and `y` has one value for each row.
 
 
 # %%
@@ -355,7 +356,7 @@ patches[pixels].shape
 
 # %% [markdown]
 # **Predict.** The autoencoder never sees the kind of ground. Will the kinds separate in a code of two numbers? With no hidden units around the
-# code, both halves are weighted sums. Which method will it then resemble?
+# code, both halves are weighted sums. Which method will it resemble after 100 epochs?
 
 # %%
 flat = reduction.PrincipalComponents(2, scale=True).fit(patches[pixels])
@@ -397,13 +398,16 @@ def coding(ax, epochs, units):
 # $$m_u = \frac{\sum_i h_{ui}\, x_i}{\sum_i h_{ui}} \qquad\qquad h_{ui} = \exp\!\left(-\frac{d_{ui}^2}{2 r^2}\right)$$
 #
 # Here $d_{ui}$ is the distance *on the grid* from unit $u$ to the winner of row $i$, so winners drag their grid neighbours along. The radius $r$
-# starts large and shrinks. Two numbers judge the result. The **quantisation error** is the mean distance from a row to its prototype. The
+# starts large and shrinks. Two numbers judge the result. The **quantisation error** is the mean distance from a
+# row to its prototype, in standardised units. The
 # **topographic error** is the share of rows whose two nearest prototypes are not neighbours on the grid.
 #
-# To watch it, we use just two features. The **U-matrix**, on the right, shows the grid itself, dark where neighbouring prototypes lie far apart.
+# To watch it, we use just two features. The **U-matrix**, on the right, shows the grid itself, dark where
+# neighbouring prototypes lie far apart. Each unit's dot has the colour of the commonest kind of ground among
+# the rows that it wins.
 #
-# **Predict.** The prototypes start as random rows. What will one epoch with a large radius do to them? Which error will suffer if the radius ends
-# very small?
+# **Predict.** The prototypes start as random rows. What will one epoch with a large radius do to them? Then go
+# to epoch 20: which error will suffer if the radius ends very small?
 
 # %%
 colours = construction.patch_summaries(patches[pixels], ["green", "red", "first_infrared", "infrared"])[
@@ -458,10 +462,10 @@ exercises.check("tidy_map", tidy_map)
 #
 # An autoencoder rebuilds your spectra almost perfectly from a code of three numbers. Is that code a good input for predicting a trace pollutant?
 #
-# - **a.** Yes: if the spectra can be rebuilt, nothing has been lost.
-# - **b.** Yes, provided that it rebuilds held-out spectra as well.
-# - **c.** No: only linear features can be used for prediction.
-# - **d.** Perhaps not: a faint peak adds almost nothing to the loss, so it may be the very thing left out.
+# - **a.** Yes: if the spectra can be rebuilt from it, then nothing has been lost.
+# - **b.** Yes, provided that it rebuilds held-out spectra just as well as these.
+# - **c.** No: the code is a curved function, and prediction needs weighted sums.
+# - **d.** Perhaps not: a faint peak adds little to the loss, and may be left out.
 
 # %%
 ### BEGIN SOLUTION

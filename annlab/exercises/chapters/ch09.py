@@ -50,6 +50,9 @@ EXERCISES = [
             "The period is 360, whatever the largest bearing in the data happens to be.": (
                 lambda degrees: _compass(360 * degrees / degrees.max())
             ),
+            "A day has a period of 24, but a compass has one of 360.": (
+                lambda degrees: _compass(15 * degrees)
+            ),
             "Return the sine first, and the cosine second.": (
                 lambda degrees: _compass(degrees)[::-1]
             ),
@@ -92,6 +95,9 @@ EXERCISES = [
             "You used correlations. The formula does not divide by each column's spread.": (
                 lambda X, y: _unit(np.corrcoef(X.T, y)[-1, :-1])
             ),
+            "You divided by the sum of squares. Divide by its square root.": (
+                lambda X, y: _pls_weights(X, y) / np.linalg.norm((y - y.mean()) @ X)
+            ),
             "Your weights sum to 1. It is their squares that should.": (
                 lambda X, y: _pls_weights(X, y) / _pls_weights(X, y).sum()
             ),
@@ -120,7 +126,11 @@ EXERCISES = [
             Misstep(
                 "So few prototypes cannot lie close to every row.",
                 {"side": 4, "final_radius": 0.7},
-                lambda facts: facts["side"] < 9,
+                lambda facts: (
+                    facts["side"] < 15
+                    and facts["final_radius"] <= 1.2
+                    and facts["Quantisation error"] >= 1.5
+                ),
             ),
             Misstep(
                 "So large a radius keeps the grid too stiff to reach the rows.",
