@@ -13,7 +13,8 @@
 # - search among subsets with the model itself, or let a penalty do the choosing;
 # - avoid the mistake that finds "predictive" features in pure noise.
 #
-# We use *cross-validation*: split the training rows into a few folds, hold out each in turn, and average the scores.
+# Read chapter 07 first, and allow about an hour. We use *cross-validation*: split the training rows into a few
+# folds, hold out each in turn, and average the scores.
 # [Chapter 11](11_partitioning.ipynb) has the details.
 
 # %%
@@ -56,7 +57,8 @@ print(f"A network on all 56 features:     accuracy {with_all:.2f}")
 # $$I = \sum_{x,\,y} P(x, y) \ln \frac{P(x, y)}{P(x)\, P(y)}$$
 #
 # $P(x, y)$ is the chance of seeing the two values together, and $P(x) P(y)$ is what that chance would be if they were unrelated.
-# So $I$ is 0 for unrelated variables, and otherwise positive. Its unit is called the *nat*.
+# So $I$ is 0 for unrelated variables, and otherwise positive. Its unit is called the *nat*. For measurements,
+# where no value comes twice, the chances are estimated from how closely the rows crowd together.
 
 # %%
 selection.PearsonFilter(k=5).fit(X, y).ranking().head(7).round(2)
@@ -94,10 +96,12 @@ def blind_spots(left, middle, right, truth, noise):
     plots.style.legend(left)
     pearson = selection.PearsonFilter().fit(toy, target).scores_
     information = selection.MutualInformationFilter().fit(toy, target).scores_
-    middle.bar(toy.columns, pearson, color=plots.style.GREY)
+    middle.bar(range(3), pearson, color=plots.style.GREY)
     middle.set(title="Pearson", xlabel="Feature", ylabel="|r|", ylim=(0, 1))
-    right.bar(toy.columns, information, color=plots.style.GREY)
+    right.bar(range(3), information, color=plots.style.GREY)
     right.set(title="Mutual information", xlabel="Feature", ylabel="Nats", ylim=(0, 1.8))
+    for ax in middle, right:
+        ax.set_xticks(range(3), toy.columns)
     return {"|r| of a": pearson[0], "Information in a": information[0]}
 
 
@@ -112,7 +116,8 @@ def blind_spots(left, middle, right, truth, noise):
 #
 # ### Exercise 1: a filter of your own
 #
-# Return $|r|$ for every column of the table `X`, from the formula. No column is constant. If you are stuck, run
+# Return $|r|$ for every column of the NumPy array `X`, from the formula and without `np.corrcoef`. No column is
+# constant. If you are stuck, run
 # `exercises.hint("pearson_scores")`.
 
 
@@ -176,7 +181,9 @@ except ValueError as refusal:
 # - A **genetic search** keeps a population of subsets. The better ones become parents, a child takes each in-or-out choice from one of two
 #   parents, and a few choices flip at random.
 #
-# To compare all four, we give them seven features: the five that Pearson likes best, and two that it does not. A long search shows a progress
+# To compare all four, we give them seven features: the five that Pearson likes best, and two that it does not.
+# With `patience=7`, forward and backward go on to the end even when a step brings no gain. A long search shows
+# a progress
 # bar. If you stop it with the ■ button, the selector keeps its best subset so far.
 
 # %%
@@ -191,7 +198,11 @@ for wrapper in wrappers.values():
     wrapper.fit(X[shortlist], y)
 
 # %% [markdown]
-# **Predict.** The exhaustive search cannot be beaten on these folds. How far behind will the others be, and for what share of its work?
+# On the left, each grey dot is a subset that was tried. On the right, each column of squares is the subset on
+# the path at one step.
+#
+# **Predict.** The exhaustive search cannot be beaten on these folds. How far behind
+# will the others be, and for what share of its work?
 
 
 # %%
@@ -201,6 +212,7 @@ def searching(left, right, method):
     plots.selection.search_path(left, search)
     left.set(xlim=(0.5, 7.5), ylim=(0.6, 0.85))
     plots.selection.path_members(right, search, shortlist)
+    right.set_xlim(0.4, 9.6)
     return {
         "Subsets tried": len(search.trials_),
         "Features chosen": len(search.selected()),
@@ -220,7 +232,8 @@ def searching(left, right, method):
 # ### Exercise 2: forward selection
 #
 # `errors` is a dict with the validation error of every subset of some features, which are named by single letters. A subset is written in
-# alphabetical order, as in `errors["ac"]`. Return the `k` letters that forward selection picks, as a list in the order of picking. You can make a key
+# alphabetical order, as in `errors["ac"]`. Return the `k` letters that forward selection picks, as a list in
+# the order of picking, and leave the list `features` as it is. You can make a key
 # with `"".join(sorted(letters))`.
 
 
@@ -243,8 +256,8 @@ exercises.check("forward", forward)
 #
 # Among ten features, two decide the target as an XOR and the other eight are noise. You want exactly two. Which method is most likely to find them?
 #
-# - **a.** The mutual information filter.
-# - **b.** Forward selection around a network.
+# - **a.** The mutual information filter, keeping the best two.
+# - **b.** Forward selection around a network, for two steps.
 # - **c.** Backward elimination around a network.
 # - **d.** Backward elimination around a straight-line model.
 
@@ -258,7 +271,8 @@ exercises.check("hidden_pair", hidden_pair)
 # %% [markdown]
 # ## Embedded selection: let a penalty choose
 #
-# Some models select while they learn. Take a straight-line model on standardised features, with weights $w_j$, and make it pay for them:
+# Some models select while they learn. Take a straight-line model on standardised features, with weights $w_j$,
+# and make it pay for them. (The target is standardised too, after two classes have been written as 0 and 1.)
 #
 # $$L_\text{LASSO} = \frac{1}{2n} \sum_i (y_i - \hat y_i)^2 + \lambda \sum_j |w_j| \qquad\qquad L_\text{ridge} = \frac{1}{2n} \sum_i (y_i - \hat y_i)^2 + \frac{\lambda}{2} \sum_j w_j^2$$
 #
@@ -299,7 +313,8 @@ lasso.ranking().query("kept").round(2)
 # %% [markdown]
 # ### Exercise 3: a short list from the LASSO
 #
-# Find a penalty at which the LASSO keeps at most four features, and the network, given those, still has a validation accuracy of at least 0.78.
+# Find a penalty, between 0.001 and 0.45, at which the LASSO keeps at most four features, and the network, given
+# those, still has a validation accuracy of at least 0.78.
 
 # %%
 ### BEGIN SOLUTION
@@ -328,11 +343,8 @@ def pure_noise(ax, genes, seed):
     best_twenty = selection.PearsonFilter(20)
     before = cross_validate(network, best_twenty.fit_transform(table, sick), sick, 5).score
     inside = cross_validate(make_pipeline(best_twenty, network), table, sick, 5).score
-    ax.barh(
-        ["Selected inside each fold", "Selected before the split"],
-        [inside, before],
-        color=[plots.style.VALIDATION, plots.style.FAULT],
-    )
+    ax.barh([0, 1], [inside, before], color=[plots.style.VALIDATION, plots.style.FAULT])
+    ax.set_yticks([0, 1], ["Selected inside each fold", "Selected before the split"])
     ax.axvline(0.5, color=plots.style.INK, linestyle=":")
     ax.set(xlabel="Cross-validated accuracy on pure noise", xlim=(0, 1))
     return {"Before the split": before, "Inside each fold": inside}
@@ -341,7 +353,8 @@ def pure_noise(ax, genes, seed):
 # %% [markdown]
 # <details><summary>What you should have seen</summary>
 #
-# With thousands of genes the study reports about 90% accuracy, from nothing. Among so many, some match the labels by luck, in the held-out rows as much as
+# With 20 genes there is nothing to choose, and the bars agree. With thousands of genes the study reports about
+# 90% accuracy, from nothing. Among so many, some match the labels by luck, in the held-out rows as much as
 # in the others, because those rows helped to choose them. Selection inside each fold scatters around 0.5 from study to study, as it should.
 #
 # </details>
@@ -368,14 +381,14 @@ print(f"Test accuracy with all 56:                 {test_with_all:.3f}")
 # A genetic search tries 3,000 subsets on your 80 samples, and the best has a cross-validated accuracy of 0.93. You have no other data. How do you get a figure
 # to publish?
 #
-# - **a.** Publish 0.93, since it was cross-validated.
+# - **a.** Cross-validate it all, with a fresh search inside each fold.
 # - **b.** Cross-validate the winning subset again, with newly shuffled folds.
-# - **c.** Cross-validate the whole procedure, running the search afresh inside each fold.
+# - **c.** Publish 0.93, since each of the subsets was scored on held-out folds.
 # - **d.** Now set aside 20 of the samples, retrain the winner on the other 60, and test on the 20.
 
 # %%
 ### BEGIN SOLUTION
-figure_to_publish = "c"
+figure_to_publish = "a"
 ### END SOLUTION
 
 exercises.check("figure_to_publish", figure_to_publish)
@@ -390,7 +403,8 @@ exercises.check("figure_to_publish", figure_to_publish)
 # - *correlation* goes down Pearson's ranking for as long as the neighbours' predictions improve;
 # - *forward* and *backward* add and remove features by the error of those predictions.
 #
-# We hide the XOR pair from the first explorer among ten more columns of noise.
+# We hide the XOR pair from the first explorer among ten more columns of noise. The measure here is
+# `"macro_f1"`, a score that gives each class an equal say ([chapter 16](16_classification_measures.ipynb)).
 
 # %% tags=["nbval-ignore-output"]
 haystack = toy.join(pd.DataFrame(rng.uniform(-1, 1, (500, 10))).add_prefix("noise"))

@@ -54,3 +54,8 @@ def test_question_1_backward_elimination_finds_xor_among_ten(chapter):
     table, target = chapter.haystack.iloc[:, :10], chapter.truths["XOR of a and b"] > 0
     search = selection.BackwardElimination(chapter.learner, 2, splitter=3).fit(table, target)
     assert search.selected() == ["a", "b"]
+
+
+def test_twenty_genes_leave_nothing_to_choose(chapter):
+    before, inside = chapter.pure_noise.readouts(genes=20).values()
+    assert before == pytest.approx(inside, abs=0.02)

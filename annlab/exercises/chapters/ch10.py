@@ -17,6 +17,11 @@ def _pearson_scores(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.abs(_signed(X, y))
 
 
+def _length(values: np.ndarray) -> np.ndarray:
+    """The root of the sum of squared differences from the mean, for each column."""
+    return np.linalg.norm(values - values.mean(axis=0), axis=0)
+
+
 def _table_and_target(rng: np.random.Generator, size: int) -> tuple:
     """One column rises with the target and one falls, so that signs always matter."""
     y = rng.permutation(size + 1) + 1.0
@@ -85,6 +90,14 @@ EXERCISES = [
             ),
             "Subtract the means before you multiply.": (
                 lambda X, y: np.abs(y @ X) / np.linalg.norm(X, axis=0) / np.linalg.norm(y)
+            ),
+            "Take the square root of the denominator.": (
+                lambda X, y: _pearson_scores(X, y) / (_length(X) * _length(y))
+            ),
+            "Each column has its own mean: use `X.mean(axis=0)`.": (
+                lambda X, y: (
+                    _pearson_scores(X, y) * _length(X) / np.linalg.norm(X - X.mean(), axis=0)
+                )
             ),
             "The sum of squares in the denominator is for each column: use `axis=0`.": (
                 lambda X, y: _pearson_scores(X, y) * X.std(axis=0) / np.linalg.norm(X.std(axis=0))
@@ -164,14 +177,14 @@ EXERCISES = [
     ),
     Question(
         name="figure_to_publish",
-        correct="c",
+        correct="a",
         explanations={
-            "a": "Each of the 3,000 scores was cross-validated, but the best of 3,000 is also "
-            "the luckiest. Pure noise can score as high.",
+            "a": "Each held-out fold then plays no part in its own search, so the score is that "
+            "of the method on new samples. This is called nested cross-validation.",
             "b": "The folds are new but the samples are not. The subset was chosen because it "
             "suits these 80, however you shuffle them.",
-            "c": "Each held-out fold then plays no part in its own search, so the score is that "
-            "of the method on new samples. This is called nested cross-validation.",
+            "c": "Each of the 3,000 scores was cross-validated, but the best of 3,000 is also "
+            "the luckiest. Pure noise can score as high.",
             "d": "Those 20 have already helped to choose the subset. Test rows must be set aside "
             "before the search.",
         },
