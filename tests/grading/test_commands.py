@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -25,6 +26,16 @@ def test_every_solved_chapter_earns_full_marks_and_every_blank_one_none():
         assert (blank.chapter, blank.notes, full.notes) == (path.name[:2], [], [])
         assert {result.outcome for result in blank.results} == {"not attempted"}, blank
         assert full.points == full.possible, full
+
+
+def test_answers_written_with_the_first_release_keep_their_marks():
+    """The fixture holds each chapter's import cell and answers. It must never be edited."""
+    answered = json.loads(Path(__file__).with_name("answered_0.1.0.json").read_bytes())
+    handed_in = [submission(notebook(*cells)) for cells in answered.values()]
+    marks = dict(classroom.mark_all(handed_in, Options()))
+    for place, cells in enumerate(answered.values()):
+        right = {result.name for result in marks[place].results if result.outcome == "right"}
+        assert right == set(re.findall(r'check\("(\w+)"', "".join(cells))), marks[place]
 
 
 def test_a_canvas_download_becomes_marks_feedback_and_a_gradebook(tmp_path, capsys):
