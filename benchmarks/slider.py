@@ -47,15 +47,16 @@ ONE_STEP = """async cell => {
 }"""
 
 with tempfile.TemporaryDirectory() as folder, open_lab(folder) as lab:
-    tab = lab.open(lab.write("slider.ipynb", SETUP, *CELLS.values()), height=1700)
+    tab = lab.open(lab.write("slider.ipynb", SETUP, *CELLS.values()))
     tab.run_all()
     cells = {name: tab.cell(code) for name, code in CELLS.items()}
     times = {name: [] for name in cells}
-    for _ in range(45):
+    for _ in range(3):
         for name, cell in cells.items():
-            cell.locator("img").wait_for()
-            times[name].append(cell.evaluate(ONE_STEP))
-            tab.page.wait_for_timeout(200)
+            cell.locator("img").scroll_into_view_if_needed()
+            for _ in range(15):
+                tab.page.wait_for_timeout(200)
+                times[name].append(cell.evaluate(ONE_STEP))
 
 ours, theirs = (statistics.median(times[name][5:]) for name in CELLS)
 print("| explorer | `interact` with pyplot | ratio |\n| --- | --- | --- |")

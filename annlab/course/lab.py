@@ -1,5 +1,6 @@
 """Opening JupyterLab on a folder of chapters."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -18,11 +19,14 @@ def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
+    # Echoes keep several browsers on one kernel in step, and cost a message for every move.
+    os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")
     # On the command line these outrank any configuration file that would open the server up.
     defaults = {
         "--ServerApp.root_dir": str(folder.resolve()),
         "--ServerApp.ip": "127.0.0.1",
         "--FileContentsManager.pre_save_hook": "annlab.course.stills.before_saving",
+        "--ServerApp.kernel_websocket_connection_class": "annlab.course.connection.PromptConnection",
         "--LabApp.news_url": "None",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }

@@ -58,6 +58,7 @@ class Canvas:
         self._axes: list[Axes] = []
         self._layout: object = None
         self._scenery: object = None
+        self._first_titles: dict[Axes, object] = {}
 
     @contextmanager
     def frame(self, render: bool = True) -> Iterator[list[Axes]]:
@@ -114,10 +115,13 @@ class Canvas:
             return
         layout, scenery = zip(*map(_signatures, self._axes), strict=True)
         moving = [artist for ax in self._axes for artist in _moving_parts(ax)]
+        moving += [ax.title for ax in self._axes if self._title_moves(ax)]
+        scenery = (scenery, [self._title_moves(ax) for ax in self._axes])
         if layout != self._layout:
             self._arrange()
             self._layout, self._scenery = layout, None
-            scenery = tuple(_signatures(ax)[1] for ax in self._axes)  # ticks follow the new size
+            resized = tuple(_signatures(ax)[1] for ax in self._axes)  # ticks follow the new size
+            scenery = (resized, scenery[1])
         if scenery != self._scenery:
             _leave_out(moving, True)
             self._agg.draw()
@@ -131,6 +135,13 @@ class Canvas:
         renderer = self._agg.get_renderer()
         for artist in moving:
             artist.draw(renderer)
+
+    def _title_moves(self, ax: Axes) -> bool:
+        """Text is slow to draw, so a title is scenery until the first time that it changes."""
+        title = (ax.get_title(), ax.title.get_color())
+        if self._first_titles.setdefault(ax, title) != title:
+            self._first_titles[ax] = None
+        return self._first_titles[ax] is None
 
     def _arrange(self) -> None:
         # From the same start each time, so that the result does not depend on earlier frames.
@@ -193,7 +204,7 @@ def _is_above(legend: Legend | None, ax: Axes) -> bool:
 
 def _moving_parts(ax: Axes) -> list[Artist]:
     """The artists that are drawn in every frame, bottom one first."""
-    parts: list[Any] = [*_data(ax), ax.title]
+    parts: list[Any] = _data(ax)
     if ax.axison and ax.get_frame_on():
         parts += ax.spines.values()
     if not _is_above(ax.get_legend(), ax):

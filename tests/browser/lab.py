@@ -73,7 +73,10 @@ def _description(home):
 @contextlib.contextmanager
 def open_lab(folder, python=sys.executable):
     with serve(folder, python) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        # A headless browser has no graphics card, and would otherwise emulate one on the CPU.
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-gpu"]
+        )
         yield Lab(Path(folder), server, browser)
         browser.close()
 

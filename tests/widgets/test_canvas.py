@@ -75,16 +75,16 @@ def test_a_frame_over_kept_scenery_is_what_matplotlib_draws_in_full(scene):
     assert differing.mean() < 0.001  # ticks now lie under the spine, not over it
 
 
-def test_scenery_is_drawn_once_while_the_limits_stay():
+def test_scenery_is_kept_while_the_limits_stay():
     canvas, full_draws = Canvas(), []
-    for slope in (1, 2, 3):
+    for slope in (1, 2, 3, 4):
         with canvas.frame() as (ax,):
             if slope == 1:
                 ax.figure.canvas.mpl_connect("draw_event", full_draws.append)
             ax.plot([0, slope], label="line")
             ax.set(ylim=(0, 3), title=f"Slope {slope}")
             style.legend(ax)
-    assert (len(full_draws), len(ax.lines)) == (1, 1)
+    assert (len(full_draws), len(ax.lines)) == (2, 1)  # again when the title first changes
 
 
 def test_the_still_picture_keeps_the_colours():

@@ -19,6 +19,7 @@ from annlab.widgets.playground.panel import CONTROLS, Panel
 from annlab.widgets.playground.status import number, status
 
 FRAME_MILLISECONDS = 25
+FRAMES_A_READOUT = 4  # numbers that change faster cannot be read, and slow the browser down
 ROWS_A_FRAME = 200_000  # on a large table a frame holds fewer epochs, so the buttons stay quick
 
 
@@ -73,6 +74,7 @@ class Playground:
         # JupyterLab may run a frame on one thread while a cell reads the network on another.
         self._lock = threading.RLock()
         self._canvas: Canvas | None = None
+        self._frames = 0
         if not display.drawing_is_off():
             self._open(show, speed)
 
@@ -166,6 +168,9 @@ class Playground:
         with self._canvas.frame() as axes:
             picture.draw(axes, self.training, self.panel.widgets["enlarge"].value)
         self.picture.value = self._canvas.jpeg(draft=self.clock.playing)
+        self._frames += 1
+        if self.clock.playing and self._frames % FRAMES_A_READOUT:
+            return
         self.status.value = status(self.training)
         if self.listing.layout.display is None:
             look = "line-height: 1.35; overflow-x: auto"
