@@ -19,12 +19,12 @@ from annlab.locations import NOTEBOOKS
 
 
 def timed(*commands):
-    """The seconds that these Python commands take side by side, and their peak memory in MB."""
+    """The seconds that these Python commands take side by side, and the largest process in MB."""
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     running = [subprocess.Popen([sys.executable, "-m", *map(str, c)], **quiet) for c in commands]
     while any(process.poll() is None for process in running):
-        peak = max(peak, megabytes(set(psutil.Process().children(recursive=True))))
+        peak = max(peak, *(megabytes({p}) for p in psutil.Process().children(recursive=True)), 0)
         time.sleep(0.1)
     assert not any(process.returncode for process in running)
     return time.perf_counter() - start, peak
@@ -38,7 +38,7 @@ def write_class(folder, chapter, size):
         (folder / f"s{number}" / "work.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
 
 
-print("| chapter | class | annlab, each | nbconvert, each | ratio | peak memory |")
+print("| chapter | class | annlab, each | nbconvert, each | ratio | largest process |")
 print("| --- | --- | --- | --- | --- | --- |")
 for number in sys.argv[1:] or ["01"]:
     chapter = solved(next(NOTEBOOKS.glob(f"{number}_*.ipynb")))

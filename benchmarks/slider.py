@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 
+from annlab.widgets.canvas import DENSITY, PIXELS_PER_INCH
 from tests.browser.lab import open_lab
 
 SETUP = """
@@ -22,14 +23,16 @@ def draw(left, right, k):
     right.plot(line, y - line, ".", alpha=0.5)
     right.set(xlabel="Predicted", ylabel="Residual", title="Residuals", xlim=(0, 9), ylim=(-6, 7))
 """
-CELLS = {
-    "annlab": 'ours = explore(k=slider(0, 100, label="k"))(draw)',
-    "interact": """
+INTERACT = """
 @interact(k=IntSlider(0, 0, 100))
 def theirs(k):
-    draw(*plt.subplots(1, 2, figsize=(8.4, 3.3))[1], k)
+    draw(*plt.subplots(1, 2, figsize=(8.4, 3.3), dpi={})[1], k)
     plt.show()
-""",
+"""
+CELLS = {
+    "explorer": 'ours = explore(k=slider(0, 100, label="k"))(draw)',
+    "`interact`, at the same resolution": INTERACT.format(PIXELS_PER_INCH * DENSITY),
+    "`interact`, at pyplot's 100 dots an inch": INTERACT.format(None),
 }
 # Press the right arrow, and wait until a new picture is decoded and its frame begins.
 ONE_STEP = """async cell => {
@@ -58,6 +61,7 @@ with tempfile.TemporaryDirectory() as folder, open_lab(folder) as lab:
                 tab.page.wait_for_timeout(200)
                 times[name].append(cell.evaluate(ONE_STEP))
 
-ours, theirs = (statistics.median(times[name][5:]) for name in CELLS)
-print("| explorer | `interact` with pyplot | ratio |\n| --- | --- | --- |")
-print(f"| {ours:.0f} ms | {theirs:.0f} ms | {theirs / ours:.1f}x |")
+medians = {name: statistics.median(each[5:]) for name, each in times.items()}
+print("| frame | slider to pixels | ratio |\n| --- | --- | --- |")
+for name, median in medians.items():
+    print(f"| {name} | {median:.0f} ms | {median / medians['explorer']:.1f} |")
