@@ -6,7 +6,8 @@ from tests.browser.lab import open_lab
 
 MEASURE = """import gc, psutil
 gc.collect()
-print(round(psutil.Process().memory_info().rss / 2**20), "MB")"""
+figures = sum(type(each).__name__ == "Figure" for each in gc.get_objects())
+print(f"{psutil.Process().memory_info().rss / 2**20:.0f} MB, {figures} figures")"""
 
 with tempfile.TemporaryDirectory() as folder, open_lab(folder) as lab:
     tab = lab.open("00_start_here.ipynb")
@@ -14,7 +15,7 @@ with tempfile.TemporaryDirectory() as folder, open_lab(folder) as lab:
     tab.run("exercises.score()", MEASURE)
 
     def report(when):
-        output = tab.run("psutil").locator(".jp-OutputArea-output")
+        output = tab.run("psutil").locator(".jp-OutputArea-output", has_text="MB")
         print(f"| {when} | {output.inner_text().strip()} |", flush=True)
 
     def move(times):

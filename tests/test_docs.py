@@ -1,5 +1,7 @@
 """The manual's names exist, its links lead somewhere, and its examples run."""
 
+import doctest
+import importlib
 import pkgutil
 import re
 import subprocess
@@ -10,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from annlab import load_dataset
+import annlab
 from tests.chapters.running import SOURCES
 
 ROOT = Path(__file__).parents[1]
@@ -46,7 +48,7 @@ def test_links_lead_to_files(page):
 
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_the_python_examples_run(page, tmp_path):
-    birds = load_dataset("penguins_raw")[::4]
+    birds = annlab.load_dataset("penguins_raw")[::4]
     for name in ("birds.csv", "new-birds.csv", "lakes.csv"):
         birds.to_csv(tmp_path / name, index=False)
     pd.DataFrame({"depth": [1, 2]}).to_excel(
@@ -64,3 +66,10 @@ def test_conda_and_pip_ask_for_the_same_packages():
     conda = (ROOT / "environment.yml").read_text(encoding="utf-8").replace("-base", "")
     listed = set(re.findall(r"- ([\w-]+>=\S+)", conda))
     assert listed == {*project["dependencies"], f"python{project['requires-python']}"}
+
+
+def test_the_examples_in_docstrings_hold():
+    names = [found.name for found in pkgutil.walk_packages(annlab.__path__, "annlab.")]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    assert sum(result.attempted for result in results) > 50
+    assert sum(result.failed for result in results) == 0

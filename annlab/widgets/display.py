@@ -1,6 +1,7 @@
 """Putting a live widget in a notebook, with a still picture behind it, and taking it away."""
 
 import base64
+import gc
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -66,7 +67,10 @@ def _watch_cells(shell: Any) -> None:
     def close_replaced(_info: object) -> None:
         request = _request(shell)
         for cell in (request.get("cellId", ""), *request.get("deletedCells", ())):
-            for closer in _closers.pop(cell, ()):
-                closer()
+            if cell in _closers:
+                for closer in _closers.pop(cell):
+                    closer()
+                # A figure's pixels are held in reference cycles, which Python is slow to notice.
+                gc.collect()
 
     shell.events.register("pre_run_cell", close_replaced)
