@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+_CONNECTION = "annlab.course.connection.PromptConnection"
+
 
 def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
     """Run JupyterLab in this process until the user stops it."""
@@ -26,7 +28,7 @@ def open_lab(folder: Path, jupyter_arguments: Sequence[str] = ()) -> None:
         "--ServerApp.root_dir": str(folder.resolve()),
         "--ServerApp.ip": "127.0.0.1",
         "--FileContentsManager.pre_save_hook": "annlab.course.stills.before_saving",
-        "--ServerApp.kernel_websocket_connection_class": "annlab.course.connection.PromptConnection",
+        "--ServerApp.kernel_websocket_connection_class": _CONNECTION,
         "--LabApp.news_url": "None",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
