@@ -21,7 +21,8 @@ def no_warnings():
         warnings.simplefilter("always")
         yield
     hidden = (DeprecationWarning, PendingDeprecationWarning, ResourceWarning)
-    assert not [f"{w.category.__name__}: {w.message}" for w in caught if w.category not in hidden]
+    seen = [f"{w.category}: {w.message}" for w in caught if not issubclass(w.category, hidden)]
+    assert not seen, seen
 
 
 @lru_cache(maxsize=1)

@@ -300,6 +300,7 @@ def test_one_odd_cell_far_down_is_seen(usual, odd, expected):
 def test_a_table_as_pandas_prints_it():
     table = EXPECTED.assign(date=EXPECTED["date"] + pd.Timedelta(hours=9))
     table = table.rename(columns={"count": "egg count"})
+    table = table.astype({"date": "datetime64[us]"})  # pandas 2 parses to nanoseconds
     pd.testing.assert_frame_equal(read(table.to_string(index=False)), table)
 
 

@@ -133,7 +133,7 @@ def test_on_noise_the_search_flatters_but_fresh_rows_do_not():
 @pytest.mark.parametrize(("columns", "count"), [(30, "1,073,741,823"), (20000, r"over 10\^6020")])
 def test_a_huge_exhaustive_search_is_refused_before_any_fit(columns, count):
     with pytest.raises(ValueError, match=f"{count} subsets.*ForwardSelection"):
-        ExhaustiveSearch(LinearRegression(tol="unusable")).fit(
+        ExhaustiveSearch(LinearRegression(positive="unusable")).fit(
             RNG.normal(size=(10, columns)), Y[:10]
         )
     assert selection.count_subsets(30, 2) == 30 + 435
