@@ -115,19 +115,18 @@ class Canvas:
             return
         layout, scenery = zip(*map(_signatures, self._axes), strict=True)
         moving = [artist for ax in self._axes for artist in _moving_parts(ax)]
-        moving += [ax.title for ax in self._axes if self._title_moves(ax)]
-        scenery = (scenery, [self._title_moves(ax) for ax in self._axes])
+        titles = [ax.title for ax in self._axes if self._title_moves(ax)]
+        moving += titles
         if layout != self._layout:
             self._arrange()
             self._layout, self._scenery = layout, None
-            resized = tuple(_signatures(ax)[1] for ax in self._axes)  # ticks follow the new size
-            scenery = (resized, scenery[1])
-        if scenery != self._scenery:
+            scenery = tuple(_signatures(ax)[1] for ax in self._axes)  # ticks follow the new size
+        if (scenery, titles) != self._scenery:
             _leave_out(moving, True)
             self._agg.draw()
             _leave_out(moving, False)
             self._background = self._agg.copy_from_bbox(self.figure.bbox)
-            self._scenery = scenery
+            self._scenery = (scenery, titles)
         else:
             self._agg.restore_region(self._background)
             for ax in self._axes:
